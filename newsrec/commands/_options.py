@@ -1,0 +1,28 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from newsrec.limits import set_limits
+
+Db = Annotated[Path, typer.Option("--db", metavar="FILE", envvar="NEWSREC_DB", help="The database file.")]
+Format = Annotated[Literal["table", "csv", "json"], typer.Option("--format", help="How to print the result.")]
+TestFrom = Annotated[
+    str | None,
+    typer.Option(metavar="TIME", help="Start of the test period (UTC). Default: the publisher's, else the last 20%."),
+]
+Replay = Annotated[
+    str | None,
+    typer.Option(metavar="live|exposure|frozen", help="What features may learn in the test period. Default: live."),
+]
+# These two take effect as they are parsed, before any library starts its threads.
+Threads = Annotated[
+    int | None,
+    typer.Option(metavar="N", callback=lambda value: set_limits(threads=value), help="Threads to use. Default: all."),
+]
+Memory = Annotated[
+    str | None,
+    typer.Option(metavar="SIZE", callback=lambda value: set_limits(memory=value), help="Memory to use. Default: 6GB."),
+]

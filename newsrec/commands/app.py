@@ -1,0 +1,34 @@
+"""The `newsrec` command: gathers the commands, and turns a user's mistake into one message and exit 2."""
+
+import logging
+import sys
+from importlib import import_module
+from pkgutil import iter_modules
+
+import typer
+
+from newsrec import commands
+from newsrec.errors import NewsrecError
+from newsrec.progress import log
+
+app = typer.Typer(
+    name="newsrec",
+    help="News recommendation analytics in SQL, on one DuckDB file. Start with `newsrec demo`.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for module in iter_modules(commands.__path__):
+    if module.name != "app" and not module.name.startswith("_"):
+        app.add_typer(import_module(f"newsrec.commands.{module.name}").app)
+
+
+def main() -> None:
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    try:
+        app()
+    except NewsrecError as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(2)

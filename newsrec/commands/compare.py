@@ -1,0 +1,32 @@
+from typing import Annotated
+
+import typer
+
+import newsrec
+from newsrec.commands._options import Db, Format, Memory, Replay, TestFrom, Threads
+from newsrec.commands._output import show, suggest
+from newsrec.paths import DEFAULT_DB
+
+app = typer.Typer()
+
+
+@app.command(epilog="Example: newsrec compare --task click --models most_read,auto --replay frozen")
+def compare(
+    task: Annotated[
+        str | None, typer.Option(metavar="rating|click|topn", help="Default: the first that the data supports.")
+    ] = None,
+    models: Annotated[str | None, typer.Option(metavar="A,B", help="Models to compare. Default: all.")] = None,
+    features: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Feature sets (rating) or feature families (click, topn).")
+    ] = None,
+    test_from: TestFrom = None,
+    replay: Replay = None,
+    db: Db = DEFAULT_DB,
+    format: Format = "table",
+    threads: Threads = None,
+    memory: Memory = None,
+) -> None:
+    """Fit models on the past, score the test period, and store the run."""
+    run = newsrec.compare(task, db=db, models=models, features=features, test_from=test_from, replay=replay)
+    show(run.metrics, format)
+    suggest("report", db)

@@ -1,0 +1,46 @@
+"""`compare`: fit models on the training period, score the test period, and store the run."""
+
+from collections.abc import Iterable, Mapping
+
+from newsrec.evaluation.features import families
+from newsrec.evaluation.ranking import compare_rankers
+from newsrec.evaluation.rating import compare_raters
+from newsrec.evaluation.request import Estimator, Request
+from newsrec.paths import DEFAULT_DB, PathLike
+from newsrec.warehouse.file import open_warehouse
+from newsrec.warehouse.runs import Run, record_run
+from newsrec.warehouse.scope import Scope
+from newsrec.warehouse.settings import Moment, resolve
+
+
+def compare(
+    task: str | None = None,
+    *,
+    db: PathLike = DEFAULT_DB,
+    models: str | Iterable[str] | None = None,
+    features: str | Iterable[str] | None = None,
+    test_from: Moment | None = None,
+    replay: str | None = None,
+    estimators: Mapping[str, Estimator] | None = None,
+) -> Run:
+    """Compare models on one task: `rating`, `click` or `topn`; by default the first that the data supports.
+
+    `models` and `features` are names, as a list or separated by commas. `estimators` adds your own
+    scikit-learn-compatible models by name; they are cloned and given the same features as `auto`.
+    """
+    with open_warehouse(db) as warehouse:
+        settings = resolve(warehouse, task, test_from, replay)
+        with Scope(warehouse, settings) as scope:
+            usable = families(scope)
+            chosen_models, feature_sets = split_names(models), split_names(features)
+            options = vars(settings) | {"models": chosen_models, "features": feature_sets}
+            with record_run(warehouse, f"compare {settings.task}", options) as run:
+                if not settings.is_temporal:
+                    run.note("The data has no times, so it is split in file order. This test is not temporal.")
+                request = Request(scope, run, settings, usable, chosen_models, feature_sets, estimators or {})
+                return run.result(compare_raters(request) if settings.task == "rating" else compare_rankers(request))
+
+
+def split_names(names: str | Iterable[str] | None) -> list[str] | None:
+    parts = names.split(",") if isinstance(names, str) else names or []
+    return list(dict.fromkeys(part.strip().lower() for part in parts if part.strip())) or None

@@ -1,0 +1,52 @@
+"""How many threads and how much memory newsrec may use."""
+
+import os
+import re
+import sys
+from dataclasses import dataclass
+
+from newsrec.errors import NewsrecError
+
+SMALLEST_MEMORY = 10**9
+_UNITS = {"m": 10**6, "g": 10**9, "t": 10**12}
+
+
+@dataclass
+class Limits:
+    threads: int = os.cpu_count() or 1
+    memory: int = 6 * 10**9
+
+    @property
+    def duckdb_memory(self) -> int:
+        """DuckDB spills to disk past this share. The rest is for one batch's frames and the models."""
+        return self.memory // 2
+
+    @property
+    def batch_rows(self) -> int:
+        """The most examples whose features are held at once."""
+        return self.memory // 6_000
+
+
+limits = Limits()
+
+
+def set_limits(*, threads: int | None = None, memory: str | None = None) -> None:
+    """Bound the threads and memory (such as `"4GB"`) of DuckDB, Polars and scikit-learn.
+
+    Polars fixes its thread pool on first use, so call this before any other work.
+    """
+    if memory is not None:
+        size = re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*([mgt])i?b?\s*", memory.lower())
+        if not size or float(size[1]) * _UNITS[size[2]] < SMALLEST_MEMORY:
+            raise NewsrecError(f"Memory must be a size of at least 1GB, such as 4GB; got '{memory}'.")
+        limits.memory = int(float(size[1]) * _UNITS[size[2]])
+    if threads is not None:
+        if threads < 1:
+            raise NewsrecError(f"Threads must be 1 or more; got {threads}.")
+        limits.threads = threads
+        for name in ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"):
+            os.environ[name] = str(threads)
+        if "numpy" in sys.modules:
+            from threadpoolctl import threadpool_limits
+
+            threadpool_limits(threads)

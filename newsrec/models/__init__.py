@@ -1,0 +1,1 @@
+"""Models. They take frames and matrices, and hold no copy of a feature."""

@@ -1,0 +1,80 @@
+"""A DuckDB connection that speaks Polars."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import duckdb
+import polars as pl
+
+
+def quoted(name: str) -> str:
+    """`name` as an SQL identifier."""
+    return '"' + name.replace('"', '""') + '"'
+
+
+def literal(text: str) -> str:
+    """`text` as an SQL string, for the statements that take no parameters."""
+    return "'" + text.replace("'", "''") + "'"
+
+
+class _ArrowStream:
+    """Shows DuckDB only a frame's Arrow stream. Given the frame itself, it would ask for pyarrow."""
+
+    def __init__(self, frame: pl.DataFrame) -> None:
+        self._frame = frame
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._frame.__arrow_c_stream__(requested_schema)
+
+
+class Connection:
+    def __init__(self, con: duckdb.DuckDBPyConnection) -> None:
+        self.con = con
+
+    def _before(self, query: str) -> None:
+        """Called with each query that returns rows, before it runs."""
+
+    def execute(self, query: str, *params: object) -> None:
+        self.con.execute(query, params)
+
+    def frame(self, query: str, *params: object) -> pl.DataFrame:
+        self._before(query)
+        return pl.DataFrame(self.con.sql(query, params=params or None))
+
+    def rows(self, query: str, *params: object) -> Sequence[tuple[Any, ...]]:
+        self._before(query)
+        return self.con.execute(query, params).fetchall()
+
+    def value(self, query: str, *params: object) -> Any:
+        """The first column of the first row, or None if there are no rows."""
+        rows = self.rows(query, *params)
+        return rows[0][0] if rows else None
+
+    def names_read(self, query: str) -> set[str]:
+        """The tables, views and CTEs that a SELECT names, in lower case. Other statements name none."""
+        parse = "select json_extract_string(json_serialize_sql($1::varchar), '$..table_name')"
+        return {name.lower() for name in self.con.execute(parse, [query]).fetchall()[0][0]}
+
+    @contextmanager
+    def lend(self, frame: pl.DataFrame, name: str = "lent_rows") -> Iterator[str]:
+        """Make `frame` readable in SQL as `name`, inside the block."""
+        self.con.register(name, _ArrowStream(frame))
+        yield name
+        self.con.unregister(name)
+
+    def append(self, table: str, frame: pl.DataFrame) -> None:
+        """Add rows to a table, matching columns by name."""
+        with self.lend(frame) as rows:
+            self.con.execute(f"insert into {quoted(table)} by name from {rows}")
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All of the block's changes are kept, or none."""
+        self.con.begin()
+        try:
+            yield
+        except BaseException:
+            self.con.rollback()
+            raise
+        self.con.commit()

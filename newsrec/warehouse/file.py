@@ -1,0 +1,112 @@
+"""Opening the database file."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal
+
+import duckdb
+
+from newsrec.errors import NewsrecError
+from newsrec.limits import limits
+from newsrec.paths import PathLike
+from newsrec.warehouse.connection import Connection, literal
+from newsrec.warehouse.install import install, release
+
+FORMAT_VERSION = 1
+
+CONFIG: dict[str, Any] = {
+    "storage_compatibility_version": "v1.4.0",  # what BI drivers embed
+    # The file may be someone else's, and its views must not fetch extensions or reach Python's variables.
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "python_enable_replacements": False,
+}
+
+
+class Warehouse(Connection):
+    """An open newsrec file."""
+
+    def __init__(self, con: duckdb.DuckDBPyConnection, path: Path) -> None:
+        super().__init__(con)
+        self.path = path
+
+
+@contextmanager
+def open_warehouse(
+    db: PathLike, mode: Literal["read", "write", "create"] = "write", *, other_files: bool = False
+) -> Iterator[Warehouse]:
+    """Open `db` with its views up to date. `create` also makes a missing file, and leaves none if the block fails.
+
+    Unless `other_files` is set, no SQL can read or write any file but this one.
+    """
+    path = Path(db)
+    is_new = not path.exists()
+    if is_new and mode != "create":
+        raise NewsrecError(f"There is no database at {path}. Make one with `newsrec load PATH`, or name it with --db.")
+    try:
+        with connect(path, read_only=mode == "read", other_files=other_files) as con:
+            warehouse = Warehouse(con, path)
+            is_current = _check(warehouse, mode)
+            if mode != "read":
+                with warehouse.transaction():
+                    install(warehouse)
+            if mode != "read" or is_current:
+                yield warehouse
+                return
+    except BaseException as error:
+        if is_new and not isinstance(error.__cause__, duckdb.IOException):  # that is another process creating it
+            path.unlink(missing_ok=True)
+            Path(f"{path}.wal").unlink(missing_ok=True)
+        if isinstance(error, duckdb.OutOfMemoryException):
+            raise NewsrecError(f"This needs more memory or disk; try a larger --memory. {error}") from error
+        raise
+    with open_warehouse(path, other_files=other_files):
+        pass  # upgrades the file
+    with open_warehouse(path, "read", other_files=other_files) as warehouse:
+        yield warehouse
+
+
+def connect(path: Path, *, read_only: bool = False, other_files: bool = False) -> duckdb.DuckDBPyConnection:
+    """A bare DuckDB connection with our settings and limits."""
+    try:
+        # With the prefix, DuckDB does not open a CSV or Parquet file as a throwaway database.
+        con = duckdb.connect(f"duckdb:{path.resolve()}", read_only, CONFIG)
+    except duckdb.Error as error:
+        raise NewsrecError(_why_not(path, str(error))) from error
+    con.execute(f"set threads = {limits.threads}; set memory_limit = {literal(f'{limits.duckdb_memory}B')}")
+    con.execute("set global timezone = 'UTC'; set enable_progress_bar = false")
+    if not other_files:
+        con.execute("set enable_external_access = false")
+    return con
+
+
+def _why_not(path: Path, error: str) -> str:
+    if re.search(r"Could not set lock|different configuration|used by another process|already open", error):
+        holder = re.search(r"held in (.+? \(PID \d+\))", error)
+        return (
+            f"{path} is open in {holder[1] if holder else 'another program or connection'}. Close that or wait for "
+            "it to finish, then try again. Point dashboards at a copy made by `newsrec publish`, not at this file."
+        )
+    return f"{path} cannot be opened as a database. {error}"
+
+
+def _check(warehouse: Warehouse, mode: str) -> bool:
+    """Refuse a file that we must not use, and say whether it can be read without an upgrade."""
+    path = warehouse.path
+    tables = {name for (name,) in warehouse.rows("select table_name from duckdb_tables()")}
+    if "file_info" not in tables:
+        if tables or mode != "create":
+            raise NewsrecError(f"{path} is not a newsrec database. Name another file with --db.")
+        return False
+    version = warehouse.value("select format_version from file_info")
+    if version > FORMAT_VERSION:
+        raise NewsrecError(
+            f"{path} has format version {version}, from a newer newsrec; this one reads up to version "
+            f"{FORMAT_VERSION}. Upgrade newsrec to open it."
+        )
+    [(installed, is_published)] = warehouse.rows("select release, published_at is not null from file_info")
+    if is_published and mode != "read":
+        raise NewsrecError(f"{path} is a published copy, which is read-only. Use the working file with --db.")
+    return is_published or installed == release()

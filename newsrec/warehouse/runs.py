@@ -1,0 +1,83 @@
+"""Storing a run: all of its results, or none."""
+
+import json
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from importlib.metadata import version
+
+import polars as pl
+
+from newsrec.progress import log, timed_steps
+from newsrec.warehouse.connection import Connection
+from newsrec.warehouse.install import digest
+
+SEED = 0
+
+
+@dataclass(frozen=True)
+class Run:
+    """A stored run. `metrics` holds its headline figures; the rest is in the result tables, under `run_id`."""
+
+    run_id: int
+    kind: str
+    metrics: pl.DataFrame
+    notes: list[str]
+
+
+@dataclass
+class RunWriter:
+    db: Connection
+    run_id: int
+    kind: str
+    settings: dict[str, object]
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, table: str, rows: pl.DataFrame) -> None:
+        """Store rows in a result table, under this run."""
+        self.db.append(table, rows.with_columns(run_id=pl.lit(self.run_id)))
+
+    def note(self, text: str) -> None:
+        """Tell the user something now, and again in the report."""
+        log.info("Note: %s", text)
+        self.notes.append(text)
+
+    def result(self, metrics: pl.DataFrame) -> Run:
+        return Run(self.run_id, self.kind, metrics, self.notes)
+
+
+def data_version(db: Connection) -> str:
+    """A hash that changes whenever the raw rows do, by a load or by SQL."""
+    tables = db.rows(
+        "select table_name from duckdb_tables() where not temporary and table_name like 'raw\\_%' escape '\\'"
+    )
+    return digest(
+        *(str(db.rows(f'select count(*), bit_xor(hash(t)) from "{name}" as t')) for (name,) in sorted(tables))
+    )
+
+
+@contextmanager
+def record_run(warehouse: Connection, kind: str, settings: Mapping[str, object]) -> Iterator[RunWriter]:
+    """Open a run. It is stored, with the data and view versions that it used, only if the block ends well.
+
+    Kinds are `compare rating`, `study reads` and so on. Do the work in a `Scope`, which is outside the transaction.
+    """
+    started_at, started = datetime.now(UTC).replace(tzinfo=None), time.perf_counter()
+    with warehouse.transaction(), timed_steps() as timings:
+        run = RunWriter(warehouse, warehouse.value("select coalesce(max(run_id), 0) + 1 from runs"), kind, {**settings})
+        yield run
+        row = {
+            "kind": kind,
+            "started_at": started_at,
+            "seconds": time.perf_counter() - started,
+            "settings": json.dumps(run.settings, default=str),
+            "seed": SEED,
+            "data_version": data_version(warehouse),
+            "view_versions": json.dumps(dict(warehouse.rows("select view_name, version from view_catalog order by 1"))),
+            "libraries": json.dumps({name: version(name) for name in ("duckdb", "polars", "scikit-learn")}),
+            "timings": json.dumps({label: round(seconds, 3) for label, seconds in timings.items()}),
+            "notes": run.notes,
+        }
+        run.add("runs", pl.DataFrame([row], schema_overrides={"notes": pl.List(pl.String)}))

@@ -1,0 +1,102 @@
+"""A run's private view of the file.
+
+DuckDB looks for a name among a connection's temporary tables first, even inside stored views. So a scope can
+replace any table or view for itself alone: the settings, one batch of lists, or altered facts for the audit.
+The same rule caches the views tagged `@cache`, and a replacement drops the cached views that read it.
+"""
+
+from collections.abc import Iterable
+from typing import Self
+
+import polars as pl
+
+from newsrec.warehouse.connection import Connection, quoted
+from newsrec.warehouse.install import installed_views
+from newsrec.warehouse.settings import Settings
+
+
+class Scope(Connection):
+    def __init__(self, warehouse: Connection, settings: Settings | None = None) -> None:
+        super().__init__(warehouse.con.cursor())
+        self.views = installed_views(warehouse)
+        self._catalog: str = warehouse.value("select current_database()")
+        self._cached: set[str] = set()
+        self._replaced: set[str] = set()
+        self._task: str = warehouse.value("select task from settings")
+        if settings:
+            self.configure(**vars(settings))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.con.close()
+
+    @property
+    def task(self) -> str:
+        return self._task
+
+    def stored(self, name: str) -> str:
+        """SQL for the file's own table or view, even while this scope replaces it. A view's inputs stay private."""
+        return f"{quoted(self._catalog)}.main.{quoted(name)}"
+
+    def configure(self, **columns: object) -> None:
+        """Change columns of `settings`, for this scope only."""
+        self.replace("settings", "from settings")
+        assignments = ", ".join(f"{quoted(column)} = ${i}" for i, column in enumerate(columns, start=1))
+        self.execute(f"update temp.settings set {assignments}", *columns.values())
+        self._task = self.value("select task from settings")
+
+    def replace(self, name: str, rows: pl.DataFrame | str, *params: object) -> None:
+        """Let `name` stand for a frame or for a query's rows. A query may read the `name` that it replaces."""
+        if isinstance(rows, pl.DataFrame):
+            with self.lend(rows) as lent:
+                self._shadow(name, f"from {lent}")
+        else:
+            self._before(rows)
+            self._shadow(name, rows, *params)
+        self._cached.discard(name)
+        self._forget_readers_of(name)
+        self._replaced.add(name)
+
+    def restore(self, name: str) -> None:
+        """Undo `replace`."""
+        self._replaced.discard(name)
+        self.execute(f"drop table if exists temp.{quoted(name)}")
+        self._forget_readers_of(name)
+
+    def inputs_of(self, name: str) -> set[str]:
+        """Everything that a view reads, directly or not, short of what this scope has replaced."""
+        found: set[str] = set()
+        waiting = [name]
+        while waiting:
+            if (current := waiting.pop()) in self.views and current not in self._replaced:
+                waiting += set(self.views[current].inputs) - found
+                found.update(self.views[current].inputs)
+        return found
+
+    def prepare(self, names: Iterable[str]) -> None:
+        """Fill the cache for these views and their inputs. Queries that return rows do this themselves."""
+        for name in sorted(names):
+            if name not in self.views or name in self._cached or name in self._replaced:
+                continue
+            view = self.views[name]
+            if not view.definition.serves(self._task):
+                self._shadow(name, f"from {quoted(name)} limit 0")
+                self._cached.add(name)
+                continue
+            self.prepare(view.inputs)
+            if view.definition.is_cached:
+                self._shadow(name, f"from {quoted(name)}")
+                self._cached.add(name)
+
+    def _before(self, query: str) -> None:
+        self.prepare(self.names_read(query))
+
+    def _shadow(self, name: str, query: str, *params: object) -> None:
+        self.execute(f"create or replace temp table {quoted(name)} as {query}", *params)
+
+    def _forget_readers_of(self, name: str) -> None:
+        for cached in [cached for cached in self._cached if name in self.inputs_of(cached)]:
+            self._cached.remove(cached)
+            self.execute(f"drop table temp.{quoted(cached)}")

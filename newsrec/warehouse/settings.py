@@ -1,0 +1,90 @@
+"""The one-row `settings` table: which task, cut and replay mode the views describe."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+
+from newsrec.errors import NewsrecError, check_names
+from newsrec.warehouse.connection import Connection
+
+TASKS = ("rating", "click", "topn")
+REPLAYS = ("live", "exposure", "frozen")
+TRAINING_BLOCKS = 4
+
+Moment = datetime | date | str
+
+_NEEDS = {
+    "rating": "ratings",
+    "click": "impressions that say which stories were clicked (unlabelled ones can only go to `newsrec predict`)",
+    "topn": "reads, clicks or ratings with times, over several days",
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    task: str
+    test_from: datetime
+    replay: str
+    block_seconds: int
+    is_temporal: bool
+
+
+def to_utc(moment: Moment, option: str) -> datetime:
+    """A time as the file stores it: UTC, with no zone. Text is ISO 8601."""
+    if isinstance(moment, str):
+        try:
+            moment = datetime.fromisoformat(moment.strip())
+        except ValueError as error:
+            message = f"{option} must be a time such as 2024-05-31 or '2024-05-31 18:00'; got '{moment}'."
+            raise NewsrecError(message) from error
+    if not isinstance(moment, datetime):
+        moment = datetime.combine(moment, time())
+    return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+
+
+def supported_tasks(db: Connection) -> list[str]:
+    """The tasks that the data has examples for, the most particular first."""
+    found = {task for (task,) in db.rows("select task from task_periods")}
+    return [task for task in TASKS if task in found]
+
+
+def resolve(
+    db: Connection, task: str | None = None, test_from: Moment | None = None, replay: str | None = None
+) -> Settings:
+    """Check a user's choices against the data, and fill in the protocol's defaults."""
+    check_names("task", [task] if task else [], TASKS)
+    check_names("replay mode", [replay] if replay else [], REPLAYS)
+    periods = {row["task"]: row for row in db.frame("from task_periods").iter_rows(named=True)}
+    task = task or next((name for name in TASKS if name in periods), None)
+    if task is None:
+        raise NewsrecError("The file has nothing to learn from. It needs " + "; or ".join(_NEEDS.values()) + ".")
+    if task not in periods:
+        raise NewsrecError(f"The {task} task needs {_NEEDS[task]}, and this file has none.")
+    period = periods[task]
+    if not period["is_temporal"]:
+        if test_from is not None:
+            raise NewsrecError("--test-from needs data with times. This data has none, so it is split in file order.")
+        if replay not in (None, "frozen"):
+            raise NewsrecError(f"--replay {replay} needs data with times. This data has none, so it runs frozen.")
+        replay = "frozen"
+
+    cut = period["test_from"] if test_from is None else to_utc(test_from, "--test-from")
+    unit = timedelta(days=1) if task == "topn" else timedelta(seconds=1)
+    if task == "topn":
+        cut = datetime.combine(cut.date(), time())
+    if test_from is not None and not period["first_at"] < cut <= period["last_at"]:
+        raise NewsrecError(
+            f"--test-from {cut} leaves nothing to {'train' if cut <= period['first_at'] else 'test'} on: "
+            f"the data runs from {period['first_at']} to {period['last_at']}."
+        )
+    block = max((cut - period["first_at"]) / TRAINING_BLOCKS // unit, 1) * unit
+    return Settings(task, cut, replay or "live", int(block.total_seconds()), period["is_temporal"])
+
+
+def store_defaults(db: Connection) -> None:
+    """Point the stored views at the data's main task. `load` calls this."""
+    if tasks := supported_tasks(db):
+        chosen = resolve(db, tasks[0])
+        db.execute(
+            "update settings set task = $1, test_from = $2, replay = $3, block_seconds = $4, is_temporal = $5",
+            *vars(chosen).values(),
+        )

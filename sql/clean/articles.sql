@@ -1,0 +1,22 @@
+-- One row is a story, whether it is in a story list or only in the logs.
+-- available_at: From when it can be recommended: its publication, else its first appearance in the logs.
+-- @cache
+with listed as (
+    select * from raw_articles
+    where is_current
+)
+
+select
+    coalesce(listed.article_id, first_logs.article_id) as article_id,
+    listed.title,
+    listed.abstract,
+    listed.body,
+    coalesce(listed.source, first_logs.first_source) as source,
+    listed.section,
+    listed.url,
+    listed.published_at,
+    listed.withdrawn_at,
+    coalesce(listed.published_at, first_logs.first_logged_at) as available_at,
+    listed.extra
+from listed
+full join first_logs on listed.article_id = first_logs.article_id

@@ -1,0 +1,30 @@
+-- One row is a fact that features may use, and from when. This is the one place that decides what is known.
+-- A fact that the replay mode withholds is never known in the test period. In training it is released at the
+-- start of the next block, so that a model learns from counters as stale as those it is tested on.
+-- kind: rating, read, strong, shown, click, settled (a shown story's outcome is in), or history (a dated entry).
+-- value: The rating; for shown, click and settled, the story's share of its list; else 1.
+with timed as (
+    select
+        f.*,
+        s.replay = 'live' or (s.replay = 'exposure' and f.kind = 'shown') as is_prompt,
+        s.block_seconds * 1000000 as block_us,
+        epoch_us(s.test_from) as cut_us
+    from logged_facts as f
+    cross join settings as s
+    -- A supplied history belongs to its own impressions, so the click task does not pool it.
+    where f.kind != 'history' or s.task != 'click'
+)
+
+select
+    kind,
+    fact_id,
+    user_id,
+    article_id,
+    value,
+    occurred_at,
+    case
+        when is_prompt then due_at
+        else make_timestamp(cut_us - 1 - (cut_us - 1 - epoch_us(due_at)) // block_us * block_us)
+    end as known_at
+from timed
+where is_prompt or epoch_us(due_at) < cut_us

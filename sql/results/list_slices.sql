@@ -1,0 +1,64 @@
+-- One row puts a test list in a slice: by its reader's reads before the cut, or by the age of what they chose.
+-- @cache
+with tested as (
+    select group_id, user_id, occurred_at, history_id from lists
+    where split = 'test'
+),
+
+earlier_reads as (
+    select r.user_id, count(*) as reads
+    from first_reads as r
+    inner join settings as s on r.due_at < s.test_from
+    group by all
+),
+
+supplied as (
+    select history_id, count(*) as reads from histories
+    group by all
+),
+
+activity as (
+    select tested.group_id, greatest(earlier_reads.reads, supplied.reads, 0) as reads
+    from tested
+    left join earlier_reads on tested.user_id = earlier_reads.user_id
+    left join supplied on tested.history_id = supplied.history_id
+),
+
+chosen as (
+    select group_id, article_id from examples
+    where label > 0 and (select s.task from settings as s) = 'click'
+    union all
+    select group_id, article_id from topn_truth
+    where is_reachable
+),
+
+ages as (
+    select tested.group_id, median(epoch(tested.occurred_at - a.available_at)) / 3600 as hours
+    from tested
+    inner join chosen on tested.group_id = chosen.group_id
+    inner join articles as a on chosen.article_id = a.article_id
+    where a.available_at is not null
+    group by all
+)
+
+select group_id, 'all' as slice from tested
+union all
+select
+    group_id,
+    case
+        when reads = 0 then 'reader: new'
+        when reads < 10 then 'reader: 1-9 reads'
+        when reads < 100 then 'reader: 10-99 reads'
+        else 'reader: 100+ reads'
+    end
+from activity
+union all
+select
+    group_id,
+    case
+        when hours < 6 then 'story: under 6 hours old'
+        when hours < 24 then 'story: 6-24 hours old'
+        when hours < 168 then 'story: 1-7 days old'
+        else 'story: over 7 days old'
+    end
+from ages
