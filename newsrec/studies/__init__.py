@@ -1,0 +1,1 @@
+"""The two papers' experiments, as published and without their leaks."""
