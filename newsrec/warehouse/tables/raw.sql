@@ -15,9 +15,12 @@ create table if not exists raw_articles (
     classes varchar[],
     published_at timestamp,
     withdrawn_at timestamp,
+    updated_at timestamp,
+    page varchar,
     extra map(varchar, varchar)
 );
 comment on table raw_articles is 'One row is a story as one file gave it. At most one row of a story is current.';
+comment on column raw_articles.updated_at is 'When the story was last edited. It decides which row is the newest.';
 
 create table if not exists raw_ratings (
     row_id bigint not null,
@@ -37,7 +40,8 @@ create table if not exists raw_ratings (
     page_ms double,
     mouse_ms double,
     explicit_feedback map(varchar, double),
-    implicit_feedback map(varchar, double)
+    implicit_feedback map(varchar, double),
+    page varchar
 );
 comment on table raw_ratings is 'One row is a visit on which a reader was asked for a rating. No answer is null.';
 
@@ -50,7 +54,8 @@ create table if not exists raw_events (
     article_id varchar not null,
     occurred_at timestamp,
     event_type varchar,
-    is_strong boolean not null default false
+    is_strong boolean not null default false,
+    page varchar
 );
 comment on table raw_events is 'One row is a read or a stronger signal, as one file gave it.';
 
@@ -72,7 +77,8 @@ create table if not exists raw_impressions (
     position integer not null,
     article_id varchar not null,
     is_clicked boolean,
-    clicked_at timestamp
+    clicked_at timestamp,
+    page varchar
 );
 comment on table raw_impressions is 'One row is a story shown in a list. `group_id` is the `row_id` of the first in its list.';
 

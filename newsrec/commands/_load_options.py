@@ -1,0 +1,21 @@
+"""The options of `load`, which `run` and `predict` share. Each is a keyword of `newsrec.load`, under the same name."""
+
+from typing import Annotated
+
+import typer
+
+Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders, zips or globs.")]
+Map = Annotated[
+    list[str] | None,
+    typer.Option("--map", metavar="FIELD=COLUMN", help="The column that holds a field. Repeat it for more."),
+]
+Timezone = Annotated[
+    str | None,
+    typer.Option(metavar="ZONE", help="The zone of times that name none, such as Europe/Berlin. Default: UTC."),
+]
+Dates = Annotated[
+    str | None, typer.Option(metavar="day-first|month-first", help="How to read a date such as 01/02/2024.")
+]
+Implicit = Annotated[str | None, typer.Option(metavar="A,B", help="Other rating columns that measure the visit.")]
+Explicit = Annotated[str | None, typer.Option(metavar="A,B", help="Other rating columns that the reader answered.")]
+Strong = Annotated[str | None, typer.Option(metavar="A,B", help="Other event types that are stronger than a read.")]
