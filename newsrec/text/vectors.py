@@ -1,0 +1,54 @@
+"""Dense story vectors: a truncated SVD of the unit TF-IDF weights."""
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy import sparse
+
+from newsrec.warehouse.connection import Connection
+from newsrec.warehouse.runs import SEED
+
+DIMENSIONS = 32
+_SPARE_DIMENSIONS = 16
+_POWER_STEPS = 4
+_NEGLIGIBLE = 1e-5
+
+_WEIGHTS = """
+    select article_id, term_id, unit_weight, article_id in (select article_id from training_articles) as is_training
+    from article_tfidf
+"""
+
+
+def article_vectors(db: Connection) -> pl.DataFrame:
+    """Rows for `article_vectors`: every story projected on the main directions of the training stories."""
+    weights = db.frame(_WEIGHTS).with_columns(row=pl.col("article_id").rank("dense") - 1)
+    stories = weights.unique("row").sort("row")
+    vectors = np.zeros((len(stories), DIMENSIONS), np.float32)
+    if len(stories):
+        values, rows, terms = (weights[name].to_numpy() for name in ("unit_weight", "row", "term_id"))
+        matrix = sparse.csr_array((values, (rows, terms)))
+        directions = _main_directions(matrix[stories["is_training"].to_numpy()])
+        vectors[:, : directions.shape[1]] = matrix @ directions
+    lengths = np.linalg.norm(vectors, axis=1)
+    placed = lengths > _NEGLIGIBLE
+    unit = pl.Series(vectors[placed] / lengths[placed, None], dtype=pl.Array(pl.Float32, DIMENSIONS))
+    return stories.filter(placed).select("article_id", vector=unit)
+
+
+def _main_directions(matrix: sparse.csr_array) -> NDArray[np.float64]:
+    """The leading right singular vectors, by seeded subspace iteration.
+
+    scikit-learn has this too, but importing it takes longer than the fit.
+    """
+    basis = np.random.default_rng(SEED).standard_normal((matrix.shape[1], DIMENSIONS + _SPARE_DIMENSIONS))
+    for _ in range(_POWER_STEPS):
+        basis = matrix.T @ (matrix @ basis)
+        basis = basis @ _principal_axes(basis)
+        basis /= np.linalg.norm(basis, axis=0)
+    return basis @ _principal_axes(matrix @ basis)[:, :DIMENSIONS]
+
+
+def _principal_axes(columns: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The rotation that makes `columns` orthogonal, longest first, leaving out those of no length."""
+    squares, axes = np.linalg.eigh(columns.T @ columns)
+    return axes[:, squares > _NEGLIGIBLE**2 * squares.max(initial=0)][:, ::-1]
