@@ -1,0 +1,77 @@
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+import newsrec
+from newsrec.commands._options import Db, Memory, Threads
+from newsrec.commands._output import show
+from newsrec.errors import NewsrecError
+from newsrec.paths import DEFAULT_DB
+from newsrec.progress import log
+
+if TYPE_CHECKING:
+    import polars as pl
+
+app = typer.Typer()
+
+_FORMATS = {".csv": "csv", ".json": "json", ".parquet": "parquet", ".txt": "table"}
+
+
+@app.command(epilog='Example: newsrec sql "from story_performance order by readers desc limit 10" -o top.csv')
+def sql(
+    query: Annotated[str, typer.Argument(metavar="QUERY", help="SQL, a .sql file, or - for stdin.")] = "-",
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the rows to a file.")
+    ] = None,
+    write: Annotated[bool, typer.Option("--write", help="Allow changes, and SQL that reads or writes files.")] = False,
+    db: Db = DEFAULT_DB,
+    format: Annotated[
+        Literal["table", "csv", "json", "parquet"] | None,
+        typer.Option("--format", help="Default: by the ending of --output, else table."),
+    ] = None,
+    threads: Threads = None,
+    memory: Memory = None,
+) -> None:
+    """Run SQL on the file. It is read-only unless you add --write."""
+    chosen = format or (_FORMATS.get(output.suffix.lower()) if output else "table")
+    if chosen is None:
+        raise NewsrecError(f"End the name of --output with one of {', '.join(_FORMATS)}, or give --format.")
+    if chosen == "parquet" and not output:
+        raise NewsrecError("Parquet needs a file to go to: add -o FILE.")
+    if output and output.exists() and db.exists() and output.samefile(db):
+        raise NewsrecError(f"{output} is the database itself. Name another file with --output.")
+    rows = newsrec.sql(_source(query), db=db, write=write, tag_json=chosen == "json")
+    if output:
+        _save(rows, output, chosen)
+    else:
+        show(rows, chosen, exact=True)
+
+
+def _source(query: str) -> str | Path:
+    if query != "-":
+        return Path(query) if query.lower().endswith(".sql") and not _is_select(query) else query
+    try:
+        return "" if sys.stdin.isatty() else sys.stdin.buffer.read().decode()
+    except UnicodeDecodeError as error:
+        raise NewsrecError("The SQL on stdin is not UTF-8 text.") from error
+
+
+def _is_select(query: str) -> bool:
+    """A query can end like a file's name: `select ... order by v.sql`."""
+    return query.lower().lstrip().startswith(("select ", "from ", "with ")) and not Path(query[:255]).is_file()
+
+
+def _save(rows: "pl.DataFrame", output: Path, format: str) -> None:
+    from newsrec.commands._formats import render
+
+    try:
+        with output.open("wb") as file:
+            if format == "parquet":
+                rows.write_parquet(file)
+            else:
+                file.writelines(text.encode() for text in render(rows, format, exact=True, width=sys.maxsize))
+    except OSError as error:
+        raise NewsrecError(f"{output} cannot be written: {error.strerror}.") from error
+    log.info("Wrote %s rows to %s.", f"{rows.height:,}", output)

@@ -1,0 +1,22 @@
+"""SQL that an analyst has saved in a file."""
+
+from pathlib import Path
+
+from newsrec.errors import NewsrecError
+from newsrec.paths import PathLike
+
+LARGEST_FILE = 10_000_000
+
+
+def read_sql(file: PathLike) -> str:
+    """The file's text, without a byte order mark and with plain line ends."""
+    try:
+        with Path(file).open(encoding="utf-8-sig") as opened:
+            text = opened.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise NewsrecError(f"{file} cannot be read: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise NewsrecError(f"{file} is not UTF-8 text. Save it as UTF-8 and try again.") from error
+    if len(text) > LARGEST_FILE:
+        raise NewsrecError(f"{file} is over {LARGEST_FILE // 10**6} MB, which is too long for SQL.")
+    return text
