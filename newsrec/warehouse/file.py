@@ -72,7 +72,9 @@ def connect(path: Path, *, read_only: bool = False, other_files: bool = False) -
     """A bare DuckDB connection with our settings and limits."""
     try:
         # With the prefix, DuckDB does not open a CSV or Parquet file as a throwaway database.
-        con = duckdb.connect(f"duckdb:{path.resolve()}", read_only, CONFIG)
+        con = duckdb.connect(
+            f"duckdb:{path.resolve()}", read_only, CONFIG | {"temp_directory": f"{path.resolve()}.tmp"}
+        )
     except duckdb.Error as error:
         raise NewsrecError(_why_not(path, str(error))) from error
     con.execute(f"set threads = {limits.threads}; set memory_limit = {literal(f'{limits.duckdb_memory}B')}")
