@@ -19,7 +19,7 @@ app = typer.Typer()
 _FORMATS = {".csv": "csv", ".json": "json", ".parquet": "parquet", ".txt": "table"}
 
 
-@app.command(epilog='Example: newsrec sql "from story_performance order by readers desc limit 10" -o top.csv')
+@app.command(epilog='Example: newsrec sql "from story_performance order by reads desc limit 10" -o top.csv')
 def sql(
     query: Annotated[str, typer.Argument(metavar="QUERY", help="SQL, a .sql file, or - for stdin.")] = "-",
     output: Annotated[
