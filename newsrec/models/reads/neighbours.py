@@ -1,0 +1,122 @@
+"""The models that pool similar readers: k-means, collaborative filtering and shared topics."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from newsrec.models.reads.base import Floats, ReadsData, ReadsModel, Rows, dense_columns
+from newsrec.warehouse.runs import SEED
+
+PAPER_CLUSTERS = 23
+_MOST_ROUNDS = 50
+_READERS_AT_ONCE = 1024
+
+
+def _inverse(lengths: Floats) -> Floats:
+    return np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 0)
+
+
+def _unit_columns(columns: Floats) -> Floats:
+    return columns * _inverse(np.linalg.norm(columns, axis=0))
+
+
+def _profile_recipes(data: ReadsData) -> sparse.csr_array:
+    """Reads, scaled so that `recipes @ terms` is each reader's TF-IDF profile at length 1.
+
+    Profiles are far larger than reads, so they are used through this product and never stored.
+    """
+    starts = range(0, data.reads.shape[0], _READERS_AT_ONCE)
+    squares = [(data.reads[i : i + _READERS_AT_ONCE] @ data.terms).power(2).sum(axis=1) for i in starts]
+    return sparse.diags_array(_inverse(np.sqrt(np.concatenate(squares)))) @ data.reads
+
+
+@dataclass
+class KMeans(ReadsModel):
+    """Clusters readers' TF-IDF profiles by cosine. The score is a story's cosine with the reader's cluster centre.
+
+    A reader with no profile gets the centre of all readers.
+    """
+
+    k: int = PAPER_CLUSTERS
+
+    def _prepare(self) -> None:
+        recipes = _profile_recipes(self.data)
+        has_profile = recipes.sum(axis=1) > 0
+        members = recipes[has_profile]
+        clusters = self._cluster(members) if members.shape[0] else np.zeros(0, np.int64)
+        self._cosines = np.hstack(
+            [self._centre_cosines(members, clusters), self._centre_cosines(members, np.zeros_like(clusters))]
+        )
+        self.clusters = np.full(len(has_profile), -1)
+        self.clusters[has_profile] = clusters
+
+    def _cluster(self, members: sparse.csr_array) -> Rows:
+        clusters = self._seed_clusters(members)
+        for _ in range(_MOST_ROUNDS):
+            before, clusters = clusters, (members @ self._centre_cosines(members, clusters)).argmax(axis=1)
+            if np.array_equal(before, clusters):
+                break
+        return clusters
+
+    def _seed_clusters(self, members: sparse.csr_array) -> Rows:
+        """k-means++: each new centre is a reader, drawn in proportion to their distance from the centres so far."""
+        random = np.random.default_rng(SEED)
+        clusters, distances = np.zeros(members.shape[0], np.int64), np.ones(members.shape[0])
+        for cluster in range(min(self.k, len(clusters))):
+            drawn = np.argmax(distances / random.exponential(size=len(distances)))
+            to_drawn = 1 - members @ self._centre_cosines(members[[drawn]], np.zeros(1, np.int64))[:, 0]
+            clusters[to_drawn < distances] = cluster
+            distances = np.minimum(distances, to_drawn)
+        return clusters
+
+    def _centre_cosines(self, members: sparse.csr_array, clusters: Rows) -> Floats:
+        """Stories x clusters."""
+        shape = (clusters.max(initial=0) + 1, len(clusters))
+        belongs = sparse.csr_array((np.ones(len(clusters), np.float32), (clusters, np.arange(len(clusters)))), shape)
+        return self.data.terms @ _unit_columns(self.data.terms.T @ dense_columns(belongs @ members))
+
+    def _score(self, rows: Rows) -> Floats:
+        return self._cosines[:, self.clusters[rows]]
+
+
+@dataclass
+class Collaborative(ReadsModel):
+    """The score is the share of a reader's nearest neighbours who read the story, weighted by their similarity.
+
+    Similarity adds two cosines: of the stories read, and of the TF-IDF profiles. A reader with no neighbours gets
+    the share of all readers.
+    """
+
+    neighbours: int = 50
+
+    def _prepare(self) -> None:
+        reads = self.data.reads
+        self._recipes = _profile_recipes(self.data)
+        self._unit_reads = sparse.diags_array(_inverse(np.sqrt(reads.sum(axis=1)))) @ reads
+        self._overall = reads.sum(axis=0) / np.float32(reads.shape[0])
+
+    def _score(self, rows: Rows) -> Floats:
+        terms = self.data.terms
+        similarity = self._unit_reads @ dense_columns(self._unit_reads[rows])
+        similarity += self._recipes @ (terms @ (terms.T @ dense_columns(self._recipes[rows])))
+        similarity[rows, np.arange(len(rows))] = 0
+        last = -min(self.neighbours, len(similarity))
+        similarity *= similarity >= np.partition(similarity, last, axis=0)[last]
+        totals = similarity.sum(axis=0)
+        shares = dense_columns(sparse.csr_array((similarity * _inverse(totals)).T) @ self.data.reads)
+        shares[:, totals == 0] = self._overall[:, None]
+        return shares
+
+
+@dataclass
+class SharedTopics(ReadsModel):
+    """The score is the cosine of a story's topic shares with those of everything that the reader read."""
+
+    shares: Floats  # stories x topics
+
+    def _prepare(self) -> None:
+        self._unit_shares = _unit_columns(self.shares.T).T
+
+    def _score(self, rows: Rows) -> Floats:
+        return self._unit_shares @ _unit_columns((self.data.reads[rows] @ self.shares).T)
