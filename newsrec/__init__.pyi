@@ -1,5 +1,9 @@
 from .errors import NewsrecError as NewsrecError
 from .evaluation.comparison import compare as compare
 from .limits import set_limits as set_limits
+from .sources.forgetting import forget as forget
+from .sources.loading import Loaded as Loaded
+from .sources.loading import load as load
+from .sources.unloading import unload as unload
 from .warehouse.runs import Run as Run
 from .workbench.query import sql as sql

@@ -19,3 +19,6 @@ Dates = Annotated[
 Implicit = Annotated[str | None, typer.Option(metavar="A,B", help="Other rating columns that measure the visit.")]
 Explicit = Annotated[str | None, typer.Option(metavar="A,B", help="Other rating columns that the reader answered.")]
 Strong = Annotated[str | None, typer.Option(metavar="A,B", help="Other event types that are stronger than a read.")]
+Language = Annotated[
+    str | None, typer.Option(metavar="A,B", help="The stories' languages, or none. Default: detected once.")
+]

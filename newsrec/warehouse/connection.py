@@ -69,12 +69,15 @@ class Connection:
             self.con.execute(f"insert into {quoted(table)} by name from {rows}")
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """All of the block's changes are kept, or none."""
+    def transaction(self, *, keep: bool = True) -> Iterator[None]:
+        """All of the block's changes are kept, or none. Without `keep` it is only a trial."""
         self.con.begin()
         try:
             yield
         except BaseException:
             self.con.rollback()
             raise
-        self.con.commit()
+        if keep:
+            self.con.commit()
+        else:
+            self.con.rollback()

@@ -13,6 +13,9 @@ create table if not exists sources (
     rows_loaded bigint not null default 0,
     rows_left_out bigint not null default 0,
     rows_rejected bigint not null default 0,
+    records bigint not null default 0,
+    first_at timestamp,
+    last_at timestamp,
     notes varchar[] not null default []
 );
 comment on table sources is 'One row is a loaded file. A file that has changed gets another row.';
@@ -27,6 +30,9 @@ comment on column sources.rows_read is 'Rows in the file, not counting the heade
 comment on column sources.rows_loaded is 'Rows of the file that were stored.';
 comment on column sources.rows_left_out is 'Sound rows that are of no use here, such as views of the home page.';
 comment on column sources.rows_rejected is 'Bad rows. They are in rejected_rows.';
+comment on column sources.records is 'The stories, ratings, events, lists or histories that the stored rows make.';
+comment on column sources.first_at is 'The time of its first rating, event or list.';
+comment on column sources.last_at is 'The time of its last.';
 comment on column sources.notes is 'What was left out, and why.';
 
 create table if not exists rejected_rows (
@@ -44,13 +50,11 @@ comment on column rejected_rows.text is 'The row''s values.';
 create table if not exists source_revisions (
     source_id integer not null,
     revised_source_id integer not null,
-    revised_from timestamp not null,
-    revised_until timestamp not null
+    revised_from timestamp not null
 );
-comment on table source_revisions is 'One row says that a file replaces the rows of its earlier version, over a period.';
+comment on table source_revisions is 'One row says that a file replaces the rows of its earlier version.';
 comment on column source_revisions.revised_source_id is 'The earlier version.';
-comment on column source_revisions.revised_from is 'The start of the period.';
-comment on column source_revisions.revised_until is 'The end of the period, inclusive.';
+comment on column source_revisions.revised_from is 'Rows from this time on are replaced; -infinity means all.';
 
 create table if not exists remembered_options (
     path varchar not null,

@@ -1,0 +1,80 @@
+from typing import Annotated
+
+import typer
+
+import newsrec
+from newsrec.commands._load_options import Dates, Explicit, Implicit, Language, Map, Paths, Strong, Timezone
+from newsrec.commands._options import Db, Format, Memory, Threads
+from newsrec.commands._output import show, suggest
+from newsrec.paths import DEFAULT_DB
+from newsrec.progress import log
+
+app = typer.Typer()
+
+
+@app.command(epilog="Example: newsrec load exports/ stories.xlsx --map user_id=visitor --timezone Europe/Berlin")
+def load(
+    paths: Paths,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show how each column is read, and keep nothing.")] = False,
+    map: Map = None,
+    timezone: Timezone = None,
+    dates: Dates = None,
+    implicit: Implicit = None,
+    explicit: Explicit = None,
+    strong: Strong = None,
+    language: Language = None,
+    db: Db = DEFAULT_DB,
+    format: Format = "table",
+    threads: Threads = None,
+    memory: Memory = None,
+) -> None:
+    """Add ratings, events, impressions or stories to the database."""
+    loaded = newsrec.load(
+        paths,
+        db=db,
+        map=map,
+        timezone=timezone,
+        dates=dates,
+        implicit=implicit,
+        explicit=explicit,
+        strong=strong,
+        language=language,
+        dry_run=dry_run,
+    )
+    show(loaded.mapping if dry_run else loaded.files, format)
+    if dry_run:
+        for file in loaded.files.iter_rows(named=True):
+            log.info("%(file)s holds %(kind)s: %(new)s new, %(replaced)s replaced, %(unchanged)s unchanged.", file)
+        log.info("This was a dry run: nothing was stored.")
+    else:
+        suggest("compare", db)
+
+
+@app.command(epilog="Example: newsrec unload exports/2024-05-31.csv")
+def unload(
+    sources: Annotated[
+        list[str], typer.Argument(metavar="SOURCE...", help="A source_id, or the path that was loaded.")
+    ],
+    db: Db = DEFAULT_DB,
+    format: Format = "table",
+) -> None:
+    """Take loaded files out again. Rows that they replaced come back."""
+    show(newsrec.unload(sources, db=db), format)
+    suggest("compare", db)
+
+
+@app.command(epilog="Example: newsrec forget 1042 1187", context_settings={"ignore_unknown_options": True})
+def forget(
+    users: Annotated[list[str], typer.Argument(metavar="USER...", help="The readers' ids.")],
+    db: Db = DEFAULT_DB,
+    format: Format = "table",
+) -> None:
+    """Erase readers from the database, and keep them out of later loads."""
+    if unknown := [user for user in users if user.startswith("--")]:  # an id may start with one minus sign
+        raise typer.BadParameter(f"No such option: {unknown[0]}")
+    removed = newsrec.forget(users, db=db)
+    show(removed, format)
+    if not removed["table"].str.starts_with("raw_").any():
+        log.info("Note: no loaded row had such a reader. Later loads will leave them out.")
+    log.info("Published copies, reports and the files that you loaded are not changed.")
+    suggest("publish FILE", db)

@@ -1,0 +1,36 @@
+"""Parquet. Values keep their types, and a row's line is its number."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from newsrec.errors import NewsrecError
+from newsrec.sources.files import File
+from newsrec.sources.formats.table import LINE, Table
+
+BATCH_ROWS = 500_000
+NESTED_BATCH_ROWS = 20_000  # a row may hold a whole reading history
+
+
+def read_parquet(file: File) -> Table:
+    rows = pl.scan_parquet(file.content, glob=False, hive_partitioning=False)
+    try:
+        schema, height = rows.collect_schema(), rows.select(pl.len()).collect().item()
+    except pl.exceptions.PolarsError as error:
+        raise _damaged(file, error) from error
+    size = NESTED_BATCH_ROWS if any(dtype.is_nested() for dtype in schema.dtypes()) else BATCH_ROWS
+
+    def batches() -> Iterator[pl.DataFrame]:
+        try:
+            if height <= size:
+                yield rows.with_row_index(LINE, 1).collect()
+            else:
+                yield from rows.with_row_index(LINE, 1).collect_batches(chunk_size=size)
+        except pl.exceptions.PolarsError as error:
+            raise _damaged(file, error) from error
+
+    return Table(file, schema.names(), batches)
+
+
+def _damaged(file: File, error: Exception) -> NewsrecError:
+    return NewsrecError(f"{file} cannot be read as Parquet: {error}")

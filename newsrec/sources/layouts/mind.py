@@ -1,0 +1,75 @@
+"""MIND: headerless, unquoted `behaviors.tsv` and `news.tsv` in each folder."""
+
+from collections import Counter
+
+import polars as pl
+
+from newsrec.sources.formats.delimited import read_headerless
+from newsrec.sources.formats.table import Table, header_score
+from newsrec.sources.formats.text import first_lines
+from newsrec.sources.layouts._lists import history_ids, one_row_each, part_columns
+from newsrec.sources.options import Options
+from newsrec.sources.plan import Plan, Rows, reject
+from newsrec.sources.times import times
+
+_NEWS = ["article_id", "section", "subsection", "title", "abstract", "url", "title entities", "abstract entities"]
+_BEHAVIORS = ["impression_id", "user_id", "timestamp", "history", "candidates"]
+
+
+def plan(table: Table, options: Options) -> Plan | None:
+    return plan_like_mind(table, "mind", _NEWS, _BEHAVIORS)
+
+
+def plan_like_mind(table: Table, layout: str, news: list[str], behaviors: list[str]) -> Plan | None:
+    """The plan for a file with one of MIND's names, no header, and mostly as many columns as are named here."""
+    columns = {"news.tsv": news, "behaviors.tsv": behaviors}.get(table.file.name)
+    if columns is None or header_score(table.columns, ()) >= 2:
+        return None
+    widths = Counter(line.count("\t") + 1 for line in first_lines(table.file) if line.strip())
+    if widths[len(columns)] < max(widths.values()):
+        return None
+    table = read_headerless(table.file, columns)
+    if columns is news:
+        return Plan(layout, "stories", table, {name: name for name in news if "entities" not in name})
+    fields = {name: name for name in behaviors[:-2]}
+    return Plan(layout, "impressions", table, fields, {}, ("history", "candidates"), _prepare, _Impressions(table))
+
+
+def _prepare(batch: pl.DataFrame) -> pl.DataFrame:
+    def words(column: str) -> pl.Expr:
+        return pl.col(column).str.split(" ").list.filter(pl.element() != "")
+
+    if "timestamp" in batch:
+        text = batch["timestamp"]
+        usual = text.str.to_datetime("%m/%d/%Y %I:%M:%S %p", time_unit="us", strict=False)
+        batch = batch.with_columns(timestamp=times(text, dates="month-first") if usual.has_nulls() else usual)
+    labels, size = batch["candidates"].str.count_matches(r"-[01]( |$)"), pl.col("candidates").list.len()
+    return (
+        batch.with_columns(words("history"), words("candidates"))
+        .with_columns(reject(size == 0, "no stories are listed"))
+        .with_columns(reject((labels > 0) & (labels != size), "only some of the stories end in -0 or -1"))
+    )
+
+
+class _Impressions:
+    """Splits rows into shown stories and histories. A history that several rows repeat is given once."""
+
+    def __init__(self, table: Table) -> None:
+        self._file = table.file
+        self._seen = pl.Series(dtype=pl.Int64)
+
+    def __call__(self, rows: pl.DataFrame) -> Rows:
+        history, story = pl.col("history"), pl.col("article_id")
+        keys = rows.select(pl.when(history.list.len() > 0).then(pl.col("user_id") + "\t" + history.list.join(" ")))
+        rows = rows.with_columns(**part_columns(self._file), history_id=history_ids(self._file, keys.to_series()))
+        is_new = pl.col("history_id").is_first_distinct() & ~pl.col("history_id").is_in(self._seen.implode())
+        histories = rows.filter(is_new).select("line", "history_id", "part", "user_id", article_id=history)
+        self._seen.append(histories["history_id"])
+
+        lists = rows.drop("history").rename({"candidates": "article_id"}).with_columns(list_size=story.list.len())
+        clicked = pl.when(story.str.ends_with("-1")).then(True).when(story.str.ends_with("-0")).then(False)
+        shown = one_row_each(lists, "article_id").with_columns(clicked=clicked)
+        shown = shown.with_columns(
+            article_id=pl.when(pl.col("clicked").is_null()).then(story).otherwise(story.str.head(-2))
+        )
+        return {"impressions": shown, "histories": one_row_each(histories, "article_id")}

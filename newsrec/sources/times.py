@@ -1,0 +1,117 @@
+"""Times as people write them, in UTC. A value that cannot be read becomes null."""
+
+from datetime import datetime
+
+import polars as pl
+
+from newsrec.sources.values import texts
+
+EARLIEST, LATEST = datetime(1800, 1, 1), datetime(2100, 1, 1)
+_TIME = pl.Datetime("us")
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+_WRITTEN = r"""(?xi)^
+    (?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\s+)?
+    (?<a>[0-9]{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?[-/.\s]+(?<b>[0-9]{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?[-/.,\s]+(?<c>[0-9]{1,4})
+    (?:[T,\s]+(?:at\s)?(?<hour>[0-9]{1,2})[:.](?<minute>[0-5][0-9])(?:[:.](?<second>[0-5][0-9](?:[.,][0-9]+)?))?
+        \s*(?:(?<half>[ap])\.?m\.?)?)?
+    \s*(?<utc>z|utc|gmt)?\s*(?:(?<sign>[-+])(?<hours>[0-9]{2}):?(?<minutes>[0-9]{2})?)?
+$"""
+_DAY_OR_MONTH = r"^(?:[A-Za-z]+,?\s+)?(?<a>[0-9]{1,2})[-/.\s]+(?<b>[0-9]{1,2})[-/.\s]+[0-9]{2}"
+
+
+def date_evidence(values: pl.Series) -> dict[str, int]:
+    """For `day-first`, `month-first` and `either`, the first row whose date has that order, if any has."""
+    if values.dtype != pl.String or not (text := texts(values)).str.contains(_DAY_OR_MONTH).any():
+        return {}
+    a, b = text.str.extract_groups(_DAY_OR_MONTH).struct.unnest().cast(pl.Int32)
+    shows = {
+        "day-first": a.is_between(13, 31) & (b <= 12),
+        "month-first": b.is_between(13, 31) & (a <= 12),
+        "either": a.is_between(1, 12) & b.is_between(1, 12) & (a != b),
+    }
+    return {order: rows.arg_true()[0] for order, rows in shows.items() if rows.any()}
+
+
+def times(values: pl.Series, zone: str | None = None, dates: str | None = None) -> pl.Series:
+    """`zone` applies to times that name none. `dates` is `day-first` or `month-first`."""
+    value = pl.col("value")
+    if isinstance(values.dtype, pl.Datetime) and values.dtype.time_zone:
+        result = values.dt.convert_time_zone("UTC").dt.replace_time_zone(None).cast(_TIME)
+    elif values.dtype in (pl.Datetime, pl.Date):
+        result = pl.select(_utc(pl.lit(values.cast(_TIME)), zone)).to_series()
+    else:
+        rows = texts(values).to_frame("value").with_columns(time=pl.lit(None, _TIME))
+        result = rows["time"]
+        for read in (_counted, _iso, _written):  # each costs more than the last, and sees only what that left
+            if (unread := (result.is_null() & rows["value"].is_not_null()).arg_true()).len():
+                found = read(rows.select(value.gather(unread)), zone, dates)
+                result = found if len(found) == len(result) else result.scatter(unread, found)
+    return pl.select(pl.when(result.is_between(EARLIEST, LATEST)).then(result)).to_series()
+
+
+def _utc(local: pl.Expr, zone: str | None) -> pl.Expr:
+    if zone is None:
+        return local
+    aware = local.dt.replace_time_zone(zone, ambiguous="earliest", non_existent="null")
+    return aware.dt.convert_time_zone("UTC").dt.replace_time_zone(None)
+
+
+def _counted(rows: pl.DataFrame, zone: str | None, _: str | None) -> pl.Series:
+    """Numbers. From 1973 to 2100 the units of Unix time do not overlap, nor do Excel's days or 20240531."""
+    text, number, whole = pl.col("value"), pl.col("number"), pl.col("whole")
+    rows = rows.with_columns(number=text.cast(pl.Float64, strict=False))
+    if rows["number"].is_null().all():
+        return rows["number"].cast(_TIME)
+    rows = rows.with_columns(whole=text.cast(pl.Int64, strict=False).fill_null(number.cast(pl.Int64, strict=False)))
+    micros = (
+        pl.when(number >= 1e17).then(whole // 1000)
+        .when(number >= 1e14).then(whole)
+        .when(number >= 1e11).then((number * 1e3).round().cast(pl.Int64, strict=False))
+        .when(number >= 1e8).then((number * 1e6).round().cast(pl.Int64, strict=False))
+    )  # fmt: skip
+    digits = (
+        pl.when(number.is_between(19e6, 21e6)).then(whole * 10**6).when(number.is_between(19e12, 21e12)).then(whole)
+    )
+    excel = pl.when(number.is_between(20_000, 73_000)).then(((number - 25_569) * 86_400).round() * 1e6)
+    local = pl.coalesce(
+        digits.cast(pl.String).str.to_datetime("%Y%m%d%H%M%S", time_unit="us", strict=False),
+        excel.cast(pl.Int64).cast(_TIME),
+    )
+    return rows.select(pl.coalesce(_utc(local, zone), micros.cast(_TIME))).to_series()
+
+
+def _iso(rows: pl.DataFrame, zone: str | None, _: str | None) -> pl.Series:
+    """The forms that machines write, chosen by the first value."""
+    first = rows["value"][0]
+    suffix = next((suffix for suffix in ("Z", " UTC", "+00:00") if first.endswith(suffix)), "")
+    form = f"%Y-%m-%d{'T' if first[10:11] == 'T' else ' '}%H:%M:%S{'%.f' if '.' in first else ''}{suffix}"
+    time = pl.col("value").str.to_datetime(form.removesuffix(suffix), time_unit="us", strict=False, cache=False)
+    rows = rows.select(pl.when(pl.col("value").str.ends_with(suffix)).then(pl.col("value").str.strip_suffix(suffix)))
+    return rows.select(_utc(pl.when(time >= EARLIEST).then(time), None if suffix else zone)).to_series()
+
+
+def _written(rows: pl.DataFrame, zone: str | None, dates: str | None) -> pl.Series:
+    def number(name: str) -> pl.Expr:
+        return pl.col(name).cast(pl.Int64, strict=False)
+
+    def month(name: str) -> pl.Expr:
+        return pl.col(name).str.head(3).str.to_lowercase().replace_strict(_MONTHS, range(1, 13), default=number(name))
+
+    is_year_first = pl.col("a").str.contains(r"^\d{4}$")
+    is_month_first = ~is_year_first & (number("a").is_null() | (number("b").is_not_null() & (dates == "month-first")))
+    year = pl.when(is_year_first).then(number("a")).otherwise(number("c"))
+    day = pl.format(
+        "{}-{}-{}",
+        pl.when(year < 70).then(year + 2000).when(year < 100).then(year + 1900).otherwise(year),
+        pl.when(is_month_first).then(month("a")).otherwise(month("b")),
+        pl.when(is_year_first).then("c").when(is_month_first).then("b").otherwise("a"),
+    ).str.to_datetime("%Y-%m-%d", time_unit="us", strict=False)
+    hour, half = number("hour").fill_null(0), pl.col("half").str.to_lowercase()
+    hour = pl.when(half == "p").then(hour % 12 + 12).when(half == "a").then(hour % 12).when(hour < 24).then(hour)
+    seconds = pl.col("second").str.replace(",", ".").cast(pl.Float64).fill_null(0)
+    clock = pl.duration(hours=hour, minutes=number("minute").fill_null(0), microseconds=(seconds * 1e6).round())
+    offset = (number("hours") * 60 + number("minutes").fill_null(0)) * pl.when(sign="-").then(-1).otherwise(1)
+    local, has_zone = pl.col("local"), pl.col("utc").is_not_null() | offset.is_not_null()
+    parts = rows["value"].str.extract_groups(_WRITTEN).struct.unnest().with_columns(local=day + clock)
+    utc = pl.when(has_zone).then(local - pl.duration(minutes=offset.fill_null(0))).otherwise(_utc(local, zone))
+    return parts.select(utc).to_series()
