@@ -1,0 +1,57 @@
+"""The rating task's feature sets. Each adds to the one before, by what is asked of the reader."""
+
+import polars as pl
+
+from newsrec.errors import NewsrecError
+from newsrec.evaluation.features import feature_columns, read_features
+from newsrec.evaluation.request import Request
+from newsrec.progress import step
+
+SETS = ("history", "topics", "implicit", "explicit")
+_NEEDS = {
+    "topics": "classes",
+    "implicit": "measures of the visit, such as time on the page",
+    "explicit": "other answers, such as relevance or novelty",
+}
+
+
+def read_sets(request: Request) -> tuple[pl.DataFrame, dict[str, list[str]]]:
+    """The examples with their features and the baselines' inputs, and the columns of each set worth scoring."""
+    scope, run = request.scope, request.run
+    wanted = request.feature_sets or SETS
+    needed = SETS[: max(map(SETS.index, wanted)) + 1]
+    with step("Computing rating features"):
+        frame = read_features(scope, [family for family in request.families if family.feature_set in needed])
+        for rows in (scope.frame("from baseline_inputs"), _extra_feedback(request, needed)):
+            frame = frame.join(rows, "example_id", "left", maintain_order="left")
+    train = frame.filter(split="train")
+    if train.is_empty():
+        raise NewsrecError("No rating comes before the test period. This needs ratings from at least two times.")
+
+    sets: dict[str, list[str]] = {}
+    columns: list[str] = []
+    for name in needed:
+        own = feature_columns(frame, [family for family in request.families if family.feature_set == name])
+        own += [column for column in frame.columns if column.startswith(f"{name} columns.")]
+        added = [column for column in own if name == "history" or train[column].n_unique() > 1]
+        columns = columns + added
+        if name in wanted and added:
+            sets[name] = columns
+        elif name in wanted and name in _NEEDS:
+            run.note(f"The feature set {name} is left out: the training period has no {_NEEDS[name]}.")
+
+    has_typed_classes = scope.value("select exists (from rating_classes)")
+    after_reading = [name for name in sets if name in SETS[1 if has_typed_classes else 2 :]]
+    run.settings["after_reading"] = after_reading
+    if after_reading:
+        run.note(f"These feature sets describe the visit, so exist only after reading: {', '.join(after_reading)}.")
+    return frame, sets
+
+
+def _extra_feedback(request: Request, needed: tuple[str, ...]) -> pl.DataFrame:
+    """A column for each further feedback column of the data, in a family such as `implicit columns`."""
+    query = """
+        select example_id, feature_set || ' columns.' || feature as name, value::float as value
+        from extra_feedback where list_contains($1, feature_set)
+    """
+    return request.scope.frame(query, list(needed)).pivot("name", index="example_id", sort_columns=True)

@@ -1,0 +1,11 @@
+-- One row is a class of a moment of `rating_timeline`: the publisher's for the story, or the reader's for the visit.
+-- moment_id: The moment.
+-- @cache
+-- @tasks rating
+select t.moment_id, c.class
+from rating_timeline as t
+inner join rating_classes as c on t.rating_id = c.rating_id
+union
+select t.moment_id, c.class
+from rating_timeline as t
+inner join article_classes as c on t.article_id = c.article_id

@@ -1,0 +1,54 @@
+-- One row is an example, with what earlier ratings say of its reader, story and feed.
+-- An effect is a mean of residuals (a rating minus its reader's mean at the time), shrunk towards 0.
+-- reader_mean: The reader's mean rating.
+-- reader_ratings: The log of 1 + the reader's ratings.
+-- reader_spread: The reader's mean absolute residual.
+-- last_rating: The reader's latest rating.
+-- last_1: The residual of the reader's latest rating.
+-- last_3: The mean residual of the reader's latest 3 ratings.
+-- last_10: The same, of the latest 10.
+-- last_40: The same, of the latest 40.
+-- story_effect: How other readers rated the story.
+-- story_ratings: The log of 1 + the story's ratings.
+-- feed_effect: How all readers rated the feed.
+-- feed_ratings: The log of 1 + the feed's ratings.
+-- reader_feed_effect: How the reader rated the feed.
+-- reader_feed_level: The same, but against the mean of all readers.
+-- reader_feed_spread: The mean absolute residual of the reader's ratings of the feed.
+-- reader_feed_ratings: The log of 1 + the reader's ratings of the feed.
+-- reader_feed_lately: How the reader rated the feed within their latest 20 ratings.
+-- reader_feed_run: How many of those 20 were of the feed.
+-- @tasks rating
+-- @set history
+select
+    example_id,
+    reader_mean,
+    ln(1 + reader_step) as reader_ratings,
+    avg(abs(residual)) over reader as reader_spread,
+    avg(rating) over latest_1 as last_rating,
+    coalesce(sum(residual) over latest_1, 0) as last_1,
+    coalesce(sum(residual) over (by_reader range between 3 preceding and 1 preceding), 0) / 3 as last_3,
+    coalesce(sum(residual) over (by_reader range between 10 preceding and 1 preceding), 0) / 10 as last_10,
+    coalesce(sum(residual) over (by_reader range between 40 preceding and 1 preceding), 0) / 40 as last_40,
+    coalesce(sum(residual) over story, 0) / (count(residual) over story + 3) as story_effect,
+    ln(1 + count(residual) over story) as story_ratings,
+    coalesce(sum(residual) over feed, 0) / (count(residual) over feed + 20) as feed_effect,
+    ln(1 + count(residual) over feed) as feed_ratings,
+    coalesce(sum(residual) over reader_feed, 0) / (count(residual) over reader_feed + 5) as reader_feed_effect,
+    coalesce(sum((rating - overall_mean)::float) over reader_feed, 0)
+    / (count(residual) over reader_feed + 1) as reader_feed_level,
+    avg(abs(residual)) over reader_feed as reader_feed_spread,
+    ln(1 + count(residual) over reader_feed) as reader_feed_ratings,
+    coalesce(sum(residual) over lately, 0) / (count(residual) over lately + 2) as reader_feed_lately,
+    count(residual) over lately as reader_feed_run
+from rating_timeline
+window
+    by_reader as (partition by user_id order by reader_step),
+    reader as (by_reader range between unbounded preceding and 1 preceding),
+    latest_1 as (by_reader range between 1 preceding and 1 preceding),
+    story as (partition by article_id order by moment_id rows between unbounded preceding and 1 preceding),
+    feed as (partition by source order by moment_id rows between unbounded preceding and 1 preceding),
+    by_both as (partition by user_id, source order by reader_step),
+    reader_feed as (by_both range between unbounded preceding and 1 preceding),
+    lately as (by_both range between 20 preceding and 1 preceding)
+qualify example_id is not null
