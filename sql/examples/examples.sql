@@ -11,6 +11,14 @@ with pairs as (
     from lists
     inner join impressions as i on lists.group_id = i.group_id
     where (select s.task from settings as s) = 'click'
+    union all
+    select
+        c.group_id,
+        -1 - (hash(c.group_id, c.article_id) >> 1)::bigint,
+        c.article_id,
+        (truth.group_id is not null)::double
+    from topn_shortlists as c
+    left join topn_truth as truth on c.group_id = truth.group_id and c.article_id = truth.article_id
 )
 
 select

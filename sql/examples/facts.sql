@@ -21,6 +21,7 @@ select
     user_id,
     article_id,
     value,
+    is_on_story_page,
     occurred_at,
     case
         when is_prompt then due_at

@@ -10,6 +10,7 @@ with shown as (
         clock_at,
         is_clicked,
         clicked_at,
+        page_article_id is not null as is_on_story_page,
         1 / list_size as share,
         clock_at + interval 5 minute as waited_at
     from impressions
@@ -22,23 +23,26 @@ select
     article_id,
     rating as value,
     clock_at as occurred_at,
-    clock_at as due_at
+    clock_at as due_at,
+    false as is_on_story_page
 from ratings
 union all
-select case when is_strong then 'strong' else 'read' end, event_id, user_id, article_id, 1, clock_at, clock_at
+select case when is_strong then 'strong' else 'read' end, event_id, user_id, article_id, 1, clock_at, clock_at, false
 from events
 union all
-select 'shown', shown_id, user_id, article_id, share, clock_at, clock_at
+select 'shown', shown_id, user_id, article_id, share, clock_at, clock_at, is_on_story_page
 from shown
 union all
-select 'click', shown_id, user_id, article_id, share, coalesce(clicked_at, clock_at), coalesce(clicked_at, waited_at)
+select
+    'click', shown_id, user_id, article_id, share,
+    coalesce(clicked_at, clock_at), coalesce(clicked_at, waited_at), is_on_story_page
 from shown
 where is_clicked
 union all
-select 'settled', shown_id, user_id, article_id, share, clock_at, least(clicked_at, waited_at)
+select 'settled', shown_id, user_id, article_id, share, clock_at, least(clicked_at, waited_at), is_on_story_page
 from shown
 where is_clicked is not null
 union all
-select 'history', entry_id, user_id, article_id, 1, read_at, read_at
+select 'history', entry_id, user_id, article_id, 1, read_at, read_at, false
 from histories
 where read_at is not null

@@ -1,0 +1,35 @@
+-- Whether other readers went between the reader's last five stories and this one.
+-- covisits: For each of those stories, the share of its readers who opened this one near it; summed.
+-- transition: The share of the last story's readers who opened this one next.
+-- @cache
+-- @tasks click topn
+with read_heat as (
+    select * from story_heat where kind = 'read'
+),
+
+anchors as (
+    select r.group_id, r.article_id as from_id, r.recency, h.total as readers
+    from recent_reads as r
+    inner join lists on r.group_id = lists.group_id
+    asof inner join read_heat as h
+        on r.article_id = h.article_id and lists.fold = h.fold and epoch_us(lists.occurred_at) // 60000000 >= h.minute
+),
+
+linked as (
+    select
+        e.example_id,
+        sum(p.covisits / (a.readers + 5)) as covisits,
+        sum(p.transitions / (a.readers + 5)) filter (a.recency = 1) as transition
+    from examples as e
+    inner join anchors as a on e.group_id = a.group_id
+    inner join story_pairs as p
+        on a.from_id = p.from_id and e.article_id = p.article_id and e.occurred_at > p.known_at and e.occurred_at <= p.until_at
+    group by all
+)
+
+select
+    e.example_id,
+    coalesce(linked.covisits, 0)::float as covisits,
+    coalesce(linked.transition, 0)::float as transition
+from examples as e
+left join linked on e.example_id = linked.example_id

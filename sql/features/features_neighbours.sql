@@ -1,0 +1,48 @@
+-- Whether readers like this one have opened the story. Two readers are alike by the stories that both had read
+-- before the example, counting the reader's long history and the first thirty readers of each story in it.
+-- alike_sum: The likeness of the story's last twenty readers, summed.
+-- alike_recent: The same, with a read weighing exp(-age / 12 hours).
+-- alike_mean: The mean likeness of those readers.
+-- alike_max: The greatest.
+-- @tasks topn
+with audiences as (
+    select
+        article_id,
+        user_id,
+        known_at,
+        read_number,
+        row_number() over (partition by article_id order by known_at, user_id) as nth
+    from known_reads
+),
+
+moments as (
+    select distinct occurred_at, article_id from examples
+),
+
+last_readers as (
+    select m.occurred_at, m.article_id, a.user_id, a.read_number, epoch(m.occurred_at - a.known_at) / 3600 as hours
+    from moments as m
+    inner join audiences as a on m.article_id = a.article_id and m.occurred_at > a.known_at
+    qualify row_number() over (partition by m.occurred_at, m.article_id order by a.nth desc) <= 20
+),
+
+alike as (
+    select lists.group_id, a.user_id, sum(1 / sqrt(r.recency + 10)) as shared
+    from lists
+    inner join list_profiles as p on lists.group_id = p.group_id
+    inner join profile_reads as r on p.profile_id = r.profile_id
+    inner join audiences as a on r.article_id = a.article_id and lists.occurred_at > a.known_at
+    where a.nth <= 30
+    group by all
+)
+
+select
+    e.example_id,
+    sum(coalesce(alike.shared, 0) / sqrt(l.read_number + 10))::float as alike_sum,
+    sum(coalesce(alike.shared, 0) / sqrt(l.read_number + 10) * exp(-l.hours / 12))::float as alike_recent,
+    avg(coalesce(alike.shared, 0) / sqrt(l.read_number + 10))::float as alike_mean,
+    max(coalesce(alike.shared, 0) / sqrt(l.read_number + 10))::float as alike_max
+from examples as e
+inner join last_readers as l on e.occurred_at = l.occurred_at and e.article_id = l.article_id
+left join alike on e.group_id = alike.group_id and l.user_id = alike.user_id
+group by all

@@ -1,0 +1,51 @@
+-- One row counts one kind of fact about a story, learnt in one minute (five, for facts from impressions).
+-- Story counters are built on this. Bots are left out. With no times, each fold of readers gets the other folds'
+-- training facts, all at minute 0.
+-- kind: read (a reader's first), strong, shown, click, or expected (the clicks that chance would have given).
+-- minute: Minutes since 1970. The facts were known before this minute began.
+-- amount: How many.
+-- chance: For shown: the clicks that chance would give.
+-- on_page: For shown: how many were on another story's page.
+-- @cache
+-- @tasks click topn
+with counted as (
+    select 'read' as kind, user_id, article_id, known_at, 1 as step, 1::double as amount
+    from known_reads
+    union all by name
+    select
+        case when kind = 'settled' then 'expected' else kind end as kind,
+        user_id,
+        article_id,
+        known_at,
+        case when kind = 'strong' then 1 else 5 end as step,
+        case when kind = 'settled' then value else 1 end as amount,
+        case when kind = 'shown' then value end as chance,
+        case when kind = 'shown' then is_on_story_page::double end as on_page
+    from facts
+    where kind in ('strong', 'shown', 'click', 'settled')
+),
+
+by_minute as (
+    select
+        c.kind,
+        c.article_id,
+        case when s.is_temporal then 0 else 1 + hash(c.user_id) % 5 end as reader_fold,
+        case when s.is_temporal then (epoch_us(c.known_at) // 60000000 // c.step + 1) * c.step else 0 end as minute,
+        sum(c.amount) as amount,
+        sum(c.chance) as chance,
+        sum(c.on_page) as on_page
+    from counted as c
+    cross join settings as s
+    left join bots on c.user_id = bots.user_id
+    where bots.flagged_at is null or bots.flagged_at > greatest(c.known_at, s.test_from)
+    group by all
+)
+
+select kind, article_id, 0 as fold, minute, amount, chance, on_page
+from by_minute
+where reader_fold = 0
+union all
+select m.kind, m.article_id, folds.range::integer, m.minute, sum(m.amount), sum(m.chance), sum(m.on_page)
+from by_minute as m
+inner join range(6) as folds on m.reader_fold not in (0, folds.range)
+group by all

@@ -1,0 +1,10 @@
+-- One row is an example, with the minute at which it reads the story counters.
+-- minute: Minutes since 1970, rounded down; 0 for data with no times, whose counters do not decay.
+-- @tasks click topn
+select
+    e.example_id,
+    e.article_id,
+    e.fold,
+    case when s.is_temporal then epoch_us(e.occurred_at) // 60000000 else 0 end as minute
+from examples as e
+cross join settings as s

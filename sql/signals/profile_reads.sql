@@ -1,0 +1,31 @@
+-- One row is a story in a long history: one of its latest hundred.
+-- profile_id: As in `list_profiles`.
+-- recency: 1 for the latest.
+-- @cache
+-- @tasks click topn
+with profiles as (
+    select distinct profile_id, user_id, day_at
+    from list_profiles
+    where history_id is null
+),
+
+read_counts as (
+    select user_id, known_at, max(read_number) as reads
+    from known_reads
+    where user_id in (select profiles.user_id from profiles)
+    group by all
+),
+
+numbers as (
+    select p.profile_id, p.user_id, c.reads, unnest(generate_series(greatest(c.reads - 99, 1), c.reads)) as read_number
+    from profiles as p
+    asof inner join read_counts as c on p.user_id = c.user_id and p.day_at > c.known_at
+)
+
+select n.profile_id, r.article_id, n.reads - n.read_number + 1 as recency
+from numbers as n
+inner join known_reads as r on n.user_id = r.user_id and n.read_number = r.read_number
+union all
+select history_id, article_id, recency
+from supplied_reads
+where recency <= 100

@@ -1,0 +1,38 @@
+-- One row is one of the last five stories that a list's reader is known to have read.
+-- recency: 1 for the latest.
+-- @cache
+-- @tasks click topn
+with read_counts as (
+    select user_id, known_at, max(read_number) as reads
+    from known_reads
+    where user_id in (select lists.user_id from lists)
+    group by all
+),
+
+numbers as (
+    select lists.group_id, lists.user_id, unnest(generate_series(c.reads - 4, c.reads)) as read_number
+    from lists
+    asof inner join read_counts as c on lists.user_id = c.user_id and lists.occurred_at > c.known_at
+),
+
+-- An undated history is older than any logged read.
+reads as (
+    select n.group_id, r.article_id, r.read_at, 0 as history_recency
+    from numbers as n
+    inner join known_reads as r on n.user_id = r.user_id and n.read_number = r.read_number
+    union all
+    select lists.group_id, h.article_id, h.read_at, h.recency
+    from lists
+    inner join supplied_reads as h on lists.history_id = h.history_id and h.recency <= 5
+)
+
+select
+    group_id,
+    article_id,
+    max(read_at) as read_at,
+    row_number() over (
+        partition by group_id order by max(read_at) desc nulls last, min(history_recency) asc, article_id asc
+    ) as recency
+from reads
+group by group_id, article_id
+qualify recency <= 5

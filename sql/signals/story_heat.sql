@@ -1,0 +1,80 @@
+-- One row is a story's running count of one kind of fact, as it stood at a minute when the count changed.
+-- In heat_T a fact weighs exp(-age / T). Weights are taken within four-day eras, or they would overflow.
+-- kind: As in `crowd_counts`.
+-- minute: Minutes since 1970.
+-- total: The count with no decay.
+-- heat_15m: The count, decayed with T = 15 minutes.
+-- heat_1h: With T = 1 hour.
+-- heat_3h: With T = 3 hours.
+-- heat_12h: With T = 12 hours.
+-- heat_3d: With T = 3 days.
+-- chance_3h: For shown: the clicks that chance would give, with T = 3 hours.
+-- on_page_3h: For shown: the times on another story's page, with T = 3 hours.
+-- @cache
+-- @tasks click topn
+with weighed as (
+    select
+        kind,
+        article_id,
+        fold,
+        minute,
+        minute - minute % 5760 as era,
+        amount as total,
+        amount * exp(minute % 5760 / 15) as heat_15m,
+        amount * exp(minute % 5760 / 60) as heat_1h,
+        amount * exp(minute % 5760 / 180) as heat_3h,
+        amount * exp(minute % 5760 / 720) as heat_12h,
+        amount * exp(minute % 5760 / 4320) as heat_3d,
+        chance * exp(minute % 5760 / 180) as chance_3h,
+        on_page * exp(minute % 5760 / 180) as on_page_3h
+    from crowd_counts
+),
+
+eras as (
+    select kind, article_id, fold, era, sum(columns('^total|_\d+[mhd]$'))
+    from weighed
+    group by kind, article_id, fold, era
+),
+
+carried as (
+    select
+        later.kind,
+        later.article_id,
+        later.fold,
+        later.era,
+        sum(e.total) as total,
+        sum(e.heat_15m * exp((e.era - later.era) / 15)) as heat_15m,
+        sum(e.heat_1h * exp((e.era - later.era) / 60)) as heat_1h,
+        sum(e.heat_3h * exp((e.era - later.era) / 180)) as heat_3h,
+        sum(e.heat_12h * exp((e.era - later.era) / 720)) as heat_12h,
+        sum(e.heat_3d * exp((e.era - later.era) / 4320)) as heat_3d,
+        sum(e.chance_3h * exp((e.era - later.era) / 180)) as chance_3h,
+        sum(e.on_page_3h * exp((e.era - later.era) / 180)) as on_page_3h
+    from eras as later
+    inner join eras as e
+        on later.kind = e.kind and later.article_id = e.article_id and later.fold = e.fold and later.era > e.era
+    group by all
+),
+
+-- Each era opens with a row that holds what the earlier ones carry into it.
+running as (
+    select kind, article_id, fold, era, minute, sum(columns('^total|_\d+[mhd]$')) over so_far
+    from (from weighed union all by name from carried)
+    window so_far as (partition by kind, article_id, fold, era order by minute nulls first rows unbounded preceding)
+)
+
+select
+    kind,
+    article_id,
+    fold,
+    minute,
+    total,
+    heat_15m * exp((era - minute) / 15) as heat_15m,
+    heat_1h * exp((era - minute) / 60) as heat_1h,
+    heat_3h * exp((era - minute) / 180) as heat_3h,
+    heat_12h * exp((era - minute) / 720) as heat_12h,
+    heat_3d * exp((era - minute) / 4320) as heat_3d,
+    chance_3h * exp((era - minute) / 180) as chance_3h,
+    on_page_3h * exp((era - minute) / 180) as on_page_3h
+from running
+where minute is not null

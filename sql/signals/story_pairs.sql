@@ -1,0 +1,44 @@
+-- One row counts the readers who opened one story within three reads of another, as it stood when the count changed.
+-- from_id: The story read.
+-- article_id: The story read near it.
+-- covisits: Readers so far, in either order.
+-- transitions: Readers so far who opened it straight after.
+-- @cache
+-- @tasks click topn
+with reads as (
+    select r.*, s.is_temporal
+    from known_reads as r
+    cross join settings as s
+    left join bots on r.user_id = bots.user_id
+    where bots.flagged_at is null or bots.flagged_at > greatest(r.known_at, s.test_from)
+),
+
+steps as (
+    select *, unnest([1, 2, 3]) as step from reads
+),
+
+neighbours as (
+    select earlier.article_id as from_id, later.article_id, later.known_at, later.step
+    from steps as later
+    inner join reads as earlier on later.user_id = earlier.user_id and later.read_number - later.step = earlier.read_number
+),
+
+moments as (
+    select from_id, article_id, known_at, count(*) as covisits, sum((step = 1)::integer) as transitions
+    from (
+        select from_id, article_id, known_at, step from neighbours
+        union all
+        select article_id, from_id, known_at, -step from neighbours
+    )
+    group by all
+)
+
+select
+    from_id,
+    article_id,
+    known_at,
+    (sum(covisits) over so_far)::integer as covisits,
+    (sum(transitions) over so_far)::integer as transitions,
+    lead(known_at, 1, timestamp '9999-01-01') over so_far as until_at
+from moments
+window so_far as (partition by from_id, article_id order by known_at rows unbounded preceding)
