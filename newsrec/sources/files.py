@@ -53,7 +53,7 @@ class File:
         """The name in lower case, without a suffix such as .gz."""
         return _unpacked_name(self.path)
 
-    @property
+    @cached_property
     def folder(self) -> str:
         return self.path.parent.name.removesuffix(".zip")
 

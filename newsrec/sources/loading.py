@@ -14,12 +14,12 @@ import polars as pl
 from newsrec.errors import NewsrecError
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.progress import log, step
-from newsrec.sources.fields import find
 from newsrec.sources.files import File, Inputs, found_files
 from newsrec.sources.options import ColumnMap, Names, Options, remember
 from newsrec.sources.settling import Changes, settle_file, settle_source
 from newsrec.sources.storing import store
 from newsrec.sources.summary import file_notes, mapping_rows
+from newsrec.sources.unloading import remove_sources
 from newsrec.sources.writer import statement
 from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.file import open_warehouse
@@ -58,7 +58,7 @@ def load(
         batch = _Batch(warehouse, options, simulated, dry_run)
         for file in files:
             batch.add(file)
-        if unknown := [column for column in options.columns if not find(batch.columns, [column])]:
+        if unknown := [column for column in options.columns if column not in options.within(batch.columns).columns]:
             known = ", ".join(list(dict.fromkeys(batch.columns))[:40])
             raise NewsrecError(f"No file has a column named '{unknown[0]}'. The columns are: {known}.")
         if batch.has_changed or language:
@@ -90,21 +90,31 @@ class _Batch:
         self.has_changed = False
 
     def add(self, file: File) -> None:
-        source_id, changes = self._as_loaded(file) or self._store(file)
+        source_id, changes = self._take(file)
         query = "select kind, layout, rows_left_out, rows_rejected, mapping from sources where source_id = $1"
         [(kind, layout, left_out, rejected, mapping)] = self._db.rows(query, source_id)
         self.columns += json.loads(mapping)["header"]
         described = {"source_id": source_id, "file": str(file), "layout": layout, "kind": kind}
         self.files.append(described | changes._asdict() | {"left_out": left_out, "rejected": rejected})
 
-    def _as_loaded(self, file: File) -> tuple[int, Changes] | None:
-        """The source that already holds these bytes, if the options would change nothing about it."""
-        for source_id, records, mapping in self._db.rows(statement("same_bytes"), file.digest, str(file.path)):
-            stored = json.loads(mapping)
-            used = Options(**stored["options"])
-            if self._options.within(stored["header"]).over(used) == used and not self._is_trial:
-                return source_id, Changes(unchanged=records)
-        return None
+    def _take(self, file: File) -> tuple[int, Changes]:
+        """A file that has not changed is read again only with other options, and then replaces what it gave."""
+        query = "select digest, source_id, records, mapping from sources where path = $1 order by source_id desc"
+        known = self._db.rows(query, str(file.path))
+        if not known or known[0][0] != file.digest:
+            return self._store(file)
+        _, earlier, records, mapping = known[0]
+        stored = json.loads(mapping)
+        used = Options(**stored["options"])
+        is_same = self._options.within(stored["header"]).over(used) == used
+        if is_same and not self._is_trial:
+            return earlier, Changes(unchanged=records)
+        remove_sources(self._db, [earlier])
+        source_id, changes = self._store(file)
+        if is_same:
+            return source_id, Changes(unchanged=records)
+        again = min(changes.new, records)
+        return source_id, changes._replace(new=changes.new - again, replaced=changes.replaced + again)
 
     def _store(self, file: File) -> tuple[int, Changes]:
         source_id = self._db.value("select coalesce(max(source_id), 0) + 1 from sources")

@@ -51,11 +51,15 @@ class Options:
     def within(self, header: list[str]) -> "Options":
         """Without the names of columns that a file does not have."""
         names = {"", *map(plain, header)}
+
+        def is_there(column: str) -> bool:
+            return plain(column) in names or ("." in column and plain(column.split(".")[0]) in names)  # or is nested
+
         return replace(
             self,
-            map={field: column for field, column in self.map.items() if plain(column) in names},
-            implicit=[column for column in self.implicit if plain(column) in names],
-            explicit=[column for column in self.explicit if plain(column) in names],
+            map={field: column for field, column in self.map.items() if is_there(column)},
+            implicit=list(filter(is_there, self.implicit)),
+            explicit=list(filter(is_there, self.explicit)),
         )
 
     def over(self, earlier: "Options") -> "Options":

@@ -1,7 +1,6 @@
 """From a batch of a file's rows to typed rows, with a reason for each row that is bad or of no use."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -13,17 +12,12 @@ from newsrec.sources.fields import ANSWERS
 from newsrec.sources.formats.table import LEFT_OUT, LINE, PROBLEM, TEXT
 from newsrec.sources.options import Options
 from newsrec.sources.plan import Plan, leave_out, reject
+from newsrec.sources.screening import check_sizes, without_padding
 from newsrec.sources.times import date_evidence, times
 from newsrec.sources.urls import HOME_PAGE, pages
 
-MAX_FIELD_BYTES = 1_000_000
-MAX_ID_BYTES = 8_000
-MAX_LIST_LENGTH = 100_000
-
-_IDS = ("user_id", "cookie_id", "article_id", "impression_id", "page_article_id")
 _NUMBERS = ("rating", "position", "page_ms", "mouse_ms", *ANSWERS)
 _TIMES = ("timestamp", "clicked_at", "published_at", "withdrawn_at", "updated_at")
-_FOOTER = r"(?i)^(#|(grand |sub)?totals?\b|sum(me)?\b|gesamt|\(?\d+ (rows|records))"
 
 
 @dataclass(frozen=True)
@@ -44,8 +38,8 @@ class Parser:
         return map(self._parse, self.plan.batches())
 
     def _parse(self, batch: pl.DataFrame) -> Parsed:
-        batch = self._without_padding(batch)
-        self._check_sizes(batch)
+        batch = without_padding(self.plan, batch)
+        check_sizes(self.plan, batch)
         rows = batch.select(PROBLEM, LEFT_OUT, *self.plan.ready, line=LINE)
         for field, column in self.plan.columns.items():
             parsed, given, expected = self._field(batch, field, column)
@@ -67,7 +61,7 @@ class Parser:
         """A column parsed, the same as given, and what its values should be."""
         read: Callable[[pl.Series], pl.Series]
         given = batch[column]
-        if field in _IDS:
+        if field.endswith("_id"):
             read, expected = values.ids, "a whole id: a spreadsheet or a float has rounded it"
         elif field in _NUMBERS or field.endswith("_feedback"):
             read, expected = partial(values.numbers, separator=self.plan.table.separator), "a number"
@@ -80,16 +74,11 @@ class Parser:
             parsed = values.tag_lists(values.present(given)) if field == "classes" else values.texts(given)
             return parsed, parsed, "text"
         given = values.present(given)
-        with self._naming(batch, column):
-            return read(given), given, expected
-
-    @contextmanager
-    def _naming(self, batch: pl.DataFrame, column: str) -> Iterator[None]:
         try:
-            yield
+            return read(given), given, expected
         except values.AmbiguousError as error:
             place = f"{self.plan.table.file}, line {batch[LINE][error.index]}"
-            raise NewsrecError(f"{place}: '{batch[column][error.index]}' in {column} {error.advice}.") from None
+            raise NewsrecError(f"{place}: '{given[error.index]}' in {column} {error.advice}.") from None
 
     def _settle_dates(self, given: pl.Series) -> None:
         """Find whether the day or the month comes first. The whole file's evidence outranks a remembered order."""
@@ -110,44 +99,6 @@ class Parser:
                 f"{self.plan.table.file} does not show whether the day or the month comes first: {found}. "
                 "Add --dates day-first or --dates month-first."
             )
-
-    def _without_padding(self, batch: pl.DataFrame) -> pl.DataFrame:
-        """Drop blank rows, and flag comments, repeated headers and totals. Each lacks a field, or is the header."""
-        own = [column for column in self.plan.table.columns if batch.schema.get(column) == pl.String]
-        if len(own) < len(self.plan.table.columns):
-            return batch
-        cells = [pl.nth(batch.columns.index(column)).str.strip_chars().replace("", None) for column in own]
-        is_header = pl.all_horizontal(
-            cell.str.strip_prefix("\ufeff") == name for cell, name in zip(cells[:3], own[:3], strict=True)
-        )
-        keys = [self.plan.columns.get(field) for field in ("user_id", "article_id", "timestamp")]
-        if self.plan.kind == "stories":
-            keys = [self.plan.columns.get(field) for field in ("article_id", "title", "url")]
-        lacks = [pl.nth(batch.columns.index(key)).fill_null("").str.strip_chars() == "" for key in keys if key in own]
-        is_odd = pl.any_horizontal(pl.col(PROBLEM).is_not_null(), pl.nth(batch.columns.index(own[0])) == own[0], *lacks)
-        if not batch.select((is_odd | cells[0].str.contains(_FOOTER)).any()).item():
-            return batch
-        first = pl.coalesce(*cells, TEXT) if TEXT in batch else pl.coalesce(cells)
-        is_total = first.str.contains(r"(?i)^(grand )?totals?:?$") & (self.plan.kind != "stories")
-        is_padding = (is_header | is_total | (is_odd & first.str.contains(_FOOTER))).fill_null(False)
-        return batch.filter(first.is_not_null()).with_columns(
-            pl.when(~is_padding).then(PROBLEM),
-            pl.when(is_padding).then(pl.lit("a total, comment or repeated header")).otherwise(LEFT_OUT).alias(LEFT_OUT),
-        )
-
-    def _check_sizes(self, batch: pl.DataFrame) -> None:
-        ids = {self.plan.columns.get(field) for field in _IDS}
-        for column in batch.drop(TEXT, strict=False):
-            if column.dtype == pl.String:
-                limit = MAX_ID_BYTES if column.name in ids else MAX_FIELD_BYTES
-                sizes, unit = column.str.len_bytes(), "bytes"
-            elif column.dtype == pl.List:
-                sizes, limit, unit = column.list.len(), MAX_LIST_LENGTH, "entries"
-            else:
-                continue
-            if (is_over := sizes > limit).any():
-                place = f"{self.plan.table.file}, line {batch[LINE].filter(is_over)[0]}"
-                raise NewsrecError(f"{place}: {column.name} has over {limit:,} {unit}, which is the limit.")
 
     def _identified(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Settle who and what each row is about, and flag the rows that do not say."""

@@ -1,6 +1,6 @@
 """What a layout says about a file: what it holds, and which column is which field."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 import polars as pl
@@ -46,11 +46,17 @@ def leave_out(condition: pl.Expr | pl.Series, reason: str | pl.Expr) -> pl.Expr:
 
 
 def has_columns(table: Table, *names: str) -> bool:
-    return all(find(table.columns, [name]) for name in names)
+    return len(present(table, names)) == len(names)
+
+
+def present(table: Table, names: Iterable[str]) -> list[str]:
+    """Those of these columns that the file has, as it spells them."""
+    return [column for name in names if (column := find(table.columns, [name]))]
 
 
 def require(table: Table, layout: str, wanted: Mapping[str, str]) -> dict[str, str]:
-    """The columns as the file spells them, or an error that names those that it lacks."""
+    """The columns as the file spells them, or an error that names those that it lacks. A blank name is dropped."""
+    wanted = {key: name for key, name in wanted.items() if name}
     found = find_all(table.columns, wanted)
     if missing := [name for key, name in wanted.items() if key not in found]:
         raise NewsrecError(f"{table.file} has the {layout} layout, but lacks the column(s) {', '.join(missing)}.")

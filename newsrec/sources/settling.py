@@ -28,8 +28,8 @@ def settle_source(db: Connection, source_id: int, kind: str) -> Changes:
         return _settle_log(db, source_id, kind)
     if kind == "histories":
         [counts] = db.rows(statement("history_changes"), source_id)
+        db.execute(statement("newest_histories"))
     else:
-        db.execute(statement("find_rereads"), source_id)
         [counts] = db.rows(statement("story_changes"), source_id)
         db.execute(statement("newest_stories"))
     db.execute("update sources set records = $2 where source_id = $1", source_id, sum(counts))
@@ -41,7 +41,6 @@ def _settle_log(db: Connection, source_id: int, kind: str) -> Changes:
     [span] = db.rows(f"select count(*), min({time}), max({time}) from raw_{kind} where {is_own}", source_id)
     db.execute("update sources set records = $2, first_at = $3, last_at = $4 where source_id = $1", source_id, *span)
     _check_one_data_set(db)
-    db.execute(statement("find_rereads"), source_id)
     [(records, rivals, first_at, last_at)] = db.rows(statement("contested_period"), source_id)
     if not rivals:
         return Changes(new=records)
@@ -52,10 +51,10 @@ def _settle_log(db: Connection, source_id: int, kind: str) -> Changes:
     return Changes(*counts)
 
 
-def resettle(db: Connection, kind: str, first_at: datetime | None = None, last_at: datetime | None = None) -> None:
-    """Decide afresh over a period, or over all time."""
+def resettle(db: Connection, kind: str) -> None:
+    """Decide afresh for every rating, event or list."""
     if kind in _RECORD_IDS:
-        _gather_rivals(db, kind, first_at, last_at)
+        _gather_rivals(db, kind, None, None)
         _apply_verdicts(db, kind)
 
 

@@ -11,6 +11,7 @@ from newsrec.errors import NewsrecError
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.sources.settling import resettle, settle_file
 from newsrec.sources.writer import TABLES
+from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.file import open_warehouse
 
 Source = int | PathLike
@@ -25,14 +26,20 @@ def unload(sources: Source | Iterable[Source], *, db: PathLike = DEFAULT_DB) -> 
     with open_warehouse(db) as warehouse, warehouse.transaction():
         loaded = warehouse.frame("select source_id, path, kind, records, loaded_at from sources order by source_id")
         ids = sorted({source_id for name in names for source_id in _named(loaded, str(name))})
-        gone = loaded.filter(pl.col("source_id").is_in(ids))
-        for table in (*(f"raw_{table}" for table in TABLES.values()), "rejected_rows", "source_revisions", "sources"):
-            warehouse.execute(f"delete from {table} where source_id in (select unnest($1))", ids)
-        warehouse.execute("delete from source_revisions where revised_source_id in (select unnest($1))", ids)
-        for kind in gone["kind"].unique():
-            resettle(warehouse, kind)
+        remove_sources(warehouse, ids)
         settle_file(warehouse)
-    return gone
+    return loaded.filter(pl.col("source_id").is_in(ids))
+
+
+def remove_sources(db: Connection, ids: list[int]) -> None:
+    """Delete these sources' rows, and let the rows that they had replaced count again."""
+    chosen = "in (select unnest($1))"
+    kinds = db.rows(f"select distinct kind from sources where source_id {chosen}", ids)
+    for table in (*(f"raw_{table}" for table in TABLES.values()), "rejected_rows", "source_revisions", "sources"):
+        db.execute(f"delete from {table} where source_id {chosen}", ids)
+    db.execute(f"delete from source_revisions where revised_source_id {chosen}", ids)
+    for (kind,) in kinds:
+        resettle(db, kind)
 
 
 def _named(loaded: pl.DataFrame, name: str) -> list[int]:

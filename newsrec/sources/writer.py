@@ -6,8 +6,8 @@ import polars as pl
 
 from newsrec.errors import NewsrecError
 from newsrec.sources.fields import STORY_TEXT, Kind
-from newsrec.sources.parsing import MAX_LIST_LENGTH
 from newsrec.sources.plan import Plan
+from newsrec.sources.screening import MAX_LIST_LENGTH
 from newsrec.warehouse.connection import Connection, quoted
 
 TABLES: dict[Kind, str] = {

@@ -25,4 +25,5 @@ def read_table(file: File, named: Collection[str] = ()) -> Table:
     lines = first_lines(file)
     if not (text := "".join(lines).lstrip()):
         raise NewsrecError(f"{file} is empty.")
-    return read_json(file) if re.match(r'{\s*"|\[\s*[{\]]', text) else read_delimited(file, lines, named)
+    is_json = file.name.endswith((".json", ".jsonl", ".ndjson")) or re.match(r'{\s*"|\[\s*{', text)
+    return read_json(file) if is_json else read_delimited(file, lines, named)

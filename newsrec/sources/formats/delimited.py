@@ -4,7 +4,6 @@ import csv
 import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from itertools import chain
 
 import polars as pl
 
@@ -46,7 +45,7 @@ def read_headerless(file: File, columns: list[str]) -> Table:
 
 
 def _wrong_width(found: object, expected: int) -> str:
-    return f"{found} columns where {expected} are expected"
+    return f"{found} column(s) where {expected} are expected"
 
 
 def _batches(file: File, columns: list[str], separator: str, header_line: int) -> Iterator[pl.DataFrame]:
@@ -87,8 +86,7 @@ def _records(
             place += 1
             yield lines[place - 1]
 
-    end = len(lines)
-    while place < end or place < len(lines):
+    while place < len(lines):
         start, cells = place, []
         with suppress(csv.Error):
             cells = next(csv.reader(remaining(), delimiter=separator, strict=True, skipinitialspace=True))
@@ -104,5 +102,5 @@ def _records(
                 first + start,
                 problem,
                 lines[start].rstrip("\n"),
-                *chain(cells[:width], [None] * (width - len(cells))),
+                *(cells + [""] * width)[:width],
             )

@@ -16,6 +16,7 @@ STRONG = (
     "save",
     "share",
     "comment",
+    "comment_created",
     "follow",
     "click",
     "click_through",

@@ -2,10 +2,9 @@
 
 import polars as pl
 
-from newsrec.sources.fields import find_all
 from newsrec.sources.formats.table import Table
 from newsrec.sources.options import Options
-from newsrec.sources.plan import Plan, Rows, has_columns, require
+from newsrec.sources.plan import Plan, Rows, has_columns, present, require
 from newsrec.sources.values import texts
 
 _EVENT = {"article_id": "contentId", "timestamp": "timestamp", "event_type": "eventType"}
@@ -14,9 +13,9 @@ _EVENT = {"article_id": "contentId", "timestamp": "timestamp", "event_type": "ev
 def plan(table: Table, options: Options) -> Plan | None:
     if has_columns(table, "contentId", "eventType", "authorPersonId"):
         columns = require(table, "Deskdrop", _EVENT | {"url": "url", "title": "title", "body": "text"})
-        extra = list(find_all(table.columns, {"lang": "lang", "type": "contentType"}).values())
+        extra = present(table, ["lang", "contentType"])
         return Plan("deskdrop", "stories", table, columns, {"extra": extra}, finish=_stories)
-    if {"contentId", "eventType", "personId"} <= set(table.columns) and has_columns(table, "sessionId"):
+    if has_columns(table, "contentId", "eventType", "personId", "sessionId", "userRegion"):
         columns = require(table, "Deskdrop", _EVENT | {"user_id": "personId"} | options.map)
 
         def prepare(batch: pl.DataFrame) -> pl.DataFrame:

@@ -9,7 +9,7 @@ from newsrec.sources.fields import find_all
 from newsrec.sources.formats.table import Table
 from newsrec.sources.layouts._lists import history_ids, one_row_each, part_columns
 from newsrec.sources.options import Options
-from newsrec.sources.plan import Plan, Rows, has_columns, reject, require
+from newsrec.sources.plan import Plan, Rows, has_columns, present, reject, require
 
 LONG_READ_SECONDS = 60
 
@@ -23,8 +23,8 @@ def plan(table: Table, options: Options) -> Plan | None:
         return _behaviors(table)
     if has_columns(table, "article_id_fixed"):
         return _history(table)
-    if table.file.name == "articles.parquet" and {"article_id", "subtitle", "subcategory"} <= set(table.columns):
-        return _articles(table)
+    if table.file.name == "articles.parquet" and has_columns(table, "article_id", "subtitle", "subcategory"):
+        return _articles(table) if next(table.batches())["subcategory"].dtype == pl.List else None
     return None
 
 
@@ -33,7 +33,7 @@ def _articles(table: Table) -> Plan:
     columns = require(table, "EB-NeRD", {"article_id": "article_id", "title": "title", "section": section})
     others = {"abstract": "subtitle", "body": "body", "url": "url", "published_at": "published_time"}
     columns |= find_all(table.columns, others) | {"classes": "classes"}
-    extra: list[str] = [name for name in ("premium", "article_type", "sentiment_label") if name in table.columns]
+    extra = present(table, ["premium", "article_type", "sentiment_label"])
 
     def prepare(batch: pl.DataFrame) -> pl.DataFrame:
         lists = (pl.col(name).cast(_IDS).fill_null([]) for name in ("subcategory", "topics") if name in batch)
@@ -46,7 +46,7 @@ def _behaviors(table: Table) -> Plan:
     wanted = {"impression_id": "impression_id", "user_id": "user_id", "timestamp": "impression_time"}
     columns = require(table, "EB-NeRD", wanted)
     columns |= find_all(table.columns, {"device": "device_type", "page_article_id": "article_id"})
-    ready = tuple(name for name in ("article_ids_inview", "article_ids_clicked") if name in table.columns)
+    ready = tuple(present(table, ["article_ids_inview", "article_ids_clicked"]))
     shown = pl.col("article_ids_inview")
 
     def prepare(batch: pl.DataFrame) -> pl.DataFrame:

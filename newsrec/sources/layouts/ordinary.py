@@ -1,6 +1,5 @@
 """Any table of ratings, events, impressions or stories, known by its column names."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -11,7 +10,7 @@ from newsrec.sources.fields import FIELDS_OF, USUAL_NAMES, Kind, find, find_all,
 from newsrec.sources.formats.table import Table
 from newsrec.sources.layouts._events import STRONG, classify_events
 from newsrec.sources.options import Options
-from newsrec.sources.plan import Plan
+from newsrec.sources.plan import Plan, present
 from newsrec.sources.values import texts
 
 _TOTALS = "views pageviews unique_pageviews screen_page_views sessions visits visitors users active_users total_users "
@@ -25,6 +24,8 @@ def plan(table: Table, options: Options) -> Plan:
     kind = _kind(table, found)
     if kind == "stories" and "timestamp" in found:
         found.setdefault("published_at", found["timestamp"])
+    if kind == "events" and "clicked_at" in found:
+        found.setdefault("timestamp", found["clicked_at"])
     columns = {field: column for field, column in found.items() if field in FIELDS_OF[kind]}
     result = Plan("table", kind, table, columns)
     if kind == "stories":
@@ -34,18 +35,14 @@ def plan(table: Table, options: Options) -> Plan:
     if "timestamp" in columns and "timestamp" not in options.map:
         result = _with_date_and_clock(result)
     if kind == "ratings":
-        return replace(result, bundles=declared_feedback(table, options))
+        declared = {"implicit_feedback": options.implicit, "explicit_feedback": options.explicit}
+        return replace(result, bundles={name: present(table, names) for name, names in declared.items()})
     if "event_type" in columns:
         classify = partial(classify_events, column=columns["event_type"], strong=[*STRONG, *options.strong])
-        return replace(result, ready=("is_strong",), prepare=_chained(result.prepare, classify))
+        return replace(result, ready=("is_strong",), prepare=lambda batch: classify(result.prepare(batch)))
     if kind == "impressions" and not columns.keys() & {"impression_id", "timestamp"}:
         raise _lacking(table, "says which list a story was shown in", "impression_id")
     return result
-
-
-def declared_feedback(table: Table, options: Options) -> dict[str, list[str]]:
-    declared = {"implicit_feedback": options.implicit, "explicit_feedback": options.explicit}
-    return {name: list(find_all(table.columns, {c: c for c in names}).values()) for name, names in declared.items()}
 
 
 def _fields(table: Table, options: Options) -> dict[str, str]:
@@ -68,7 +65,8 @@ def _kind(table: Table, found: dict[str, str]) -> Kind:
         raise _lacking(table, "names the story", "article_id")
     if "rating" in found:
         return "ratings"
-    return "impressions" if found.keys() & {"clicked", "clicked_at", "impression_id"} else "events"
+    is_shown = {"timestamp", "clicked_at"} <= found.keys() or ("impression_id" in found and "event_type" not in found)
+    return "impressions" if is_shown or "clicked" in found else "events"
 
 
 def _check_is_story_list(table: Table, found: dict[str, str]) -> None:
@@ -119,12 +117,6 @@ def _with_date_and_clock(plan: Plan) -> Plan:
         return batch.with_columns(joined.alias(f"{date} + {clock}"))
 
     return replace(plan, columns=plan.columns | {"timestamp": f"{date} + {clock}"}, prepare=join)
-
-
-def _chained(
-    first: Callable[[pl.DataFrame], pl.DataFrame], then: Callable[[pl.DataFrame], pl.DataFrame]
-) -> Callable[[pl.DataFrame], pl.DataFrame]:
-    return lambda batch: then(first(batch))
 
 
 def _lacking(table: Table, purpose: str, field: str) -> NewsrecError:

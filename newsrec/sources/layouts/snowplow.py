@@ -34,6 +34,6 @@ def plan(table: Table, options: Options) -> Plan | None:
     wanted |= find_all(table.columns, {"user_id": "user_id", "title": "page_title"})
     if has_columns(table, "domain_userid") or "user_id" not in wanted:
         wanted["cookie_id"] = "domain_userid"
-    columns = require(table, "Snowplow", {field: name for field, name in (wanted | options.map).items() if name})
+    columns = require(table, "Snowplow", wanted | options.map)
     prepare = partial(classify_events, column=columns["event_type"], strong=options.strong, reads=["page_view"])
     return Plan("snowplow", "events", table, columns, ready=("is_strong",), prepare=prepare)

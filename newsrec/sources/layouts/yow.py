@@ -2,10 +2,10 @@
 
 import polars as pl
 
-from newsrec.sources.fields import ANSWERS, find
+from newsrec.sources.fields import ANSWERS
 from newsrec.sources.formats.table import Table
 from newsrec.sources.options import Options
-from newsrec.sources.plan import Plan, require
+from newsrec.sources.plan import Plan, present, require
 from newsrec.sources.values import texts
 
 _COLUMNS = {
@@ -19,6 +19,7 @@ _COLUMNS = {
     "page_ms": "TimeOnPage",
     "mouse_ms": "TimeOnMouse",
 }
+_NO_ANSWER = r"^[-−]1([.,]0+)?$"
 _MEASURES = [
     *("EventOnScroll", "ClickOnWindow", "TimeOnHScroll", "TimeOnVScroll"),
     *(f"{unit}{key}" for unit in ("NumOf", "MSecFor") for key in ("PageUp", "PageDown", "UpArrow", "DownArrow")),
@@ -26,16 +27,16 @@ _MEASURES = [
 
 
 def plan(table: Table, options: Options) -> Plan | None:
-    if sum(bool(find(table.columns, [name])) for name in ("user_like", "serverTimeVisit", "RSS_ID", "TimeOnMouse")) < 2:
+    if len(present(table, ["user_like", "serverTimeVisit", "RSS_ID", "TimeOnMouse"])) < 2:
         return None
     columns = require(table, "YOW", _COLUMNS | options.map)
 
     def prepare(batch: pl.DataFrame) -> pl.DataFrame:
-        answers = (texts(batch[columns[field]]) for field in ("rating", *ANSWERS))
-        classes = texts(batch[columns["classes"]]).str.split("|")
-        return batch.with_columns(*(answer.str.replace(r"^[-−]1([.,]0+)?$", "") for answer in answers), classes)
+        answers = (texts(batch[name]) for field, name in columns.items() if field in ("rating", *ANSWERS))
+        return batch.with_columns(answer.str.replace(_NO_ANSWER, "") for answer in answers)
 
-    measures = [column for name in [*_MEASURES, *options.implicit] if (column := find(table.columns, [name]))]
-    answers = [column for name in options.explicit if (column := find(table.columns, [name]))]
-    bundles = {"implicit_feedback": measures, "explicit_feedback": answers}
+    bundles = {
+        "implicit_feedback": present(table, [*_MEASURES, *options.implicit]),
+        "explicit_feedback": present(table, options.explicit),
+    }
     return Plan("yow", "ratings", table, columns, bundles, prepare=prepare)

@@ -4,12 +4,12 @@ with others as (
     select
         other.first_at,
         other.last_at,
-        own.path = other.path or own.digest = other.digest as is_version
+        own.path = other.path as is_version
     from sources as own
     inner join sources as other on own.kind = other.kind and own.source_id != other.source_id
     where
         own.source_id = $1
-        and (coalesce(own.first_at <= other.last_at and other.first_at <= own.last_at, true) or own.digest = other.digest)
+        and coalesce(own.first_at <= other.last_at and other.first_at <= own.last_at, true)
 )
 
 select

@@ -8,11 +8,7 @@ from (
             partition by a.article_id
             order by s.kind = 'stories' desc, coalesce(a.updated_at, s.loaded_at) desc, a.row_id desc
         ) = 1
-        and coalesce(pages.is_story, true)
-        and not exists (
-            from source_revisions as r
-            where r.revised_source_id = a.source_id and r.revised_from = timestamp '-infinity'
-        ) as is_newest
+        and coalesce(pages.is_story, true) as is_newest
     from raw_articles as a
     left join sources as s on a.source_id = s.source_id
     left join pages on a.page = pages.page

@@ -27,14 +27,18 @@ by_path as (
     having count(distinct article_id) = 1
 ),
 
--- A short path of plain words is a front if two pages lie below it, or if a section has its name.
-fronts as (
-    select parent as path
+parents as (
+    select path, unnest([regexp_extract(path, '^(/[^/]+)/', 1), regexp_extract(path, '^(/[^/]+/[^/]+)/', 1)]) as parent
     from (
         select path from located
         union
         select path from listed
-    ), unnest([regexp_extract(path, '^(/[^/]+)/', 1), regexp_extract(path, '^(/[^/]+/[^/]+)/', 1)]) as p (parent)
+    ) as paths
+),
+
+-- A short path of plain words is a front if two pages lie below it, or if a section has its name.
+fronts as (
+    select parent as path from parents
     group by all
     having count(*) >= 2 and regexp_full_match(parent, '(/\pL+(-\pL+)?)+|/20\d\d(/\d\d)?')
     union
