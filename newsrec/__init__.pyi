@@ -6,4 +6,14 @@ from .sources.loading import Loaded as Loaded
 from .sources.loading import load as load
 from .sources.unloading import unload as unload
 from .warehouse.runs import Run as Run
+from .workbench.aliases import aliases_add as aliases_add
+from .workbench.aliases import aliases_list as aliases_list
+from .workbench.aliases import aliases_remove as aliases_remove
+from .workbench.aliases import aliases_suggest as aliases_suggest
 from .workbench.query import sql as sql
+from .workbench.views import views_diff as views_diff
+from .workbench.views import views_history as views_history
+from .workbench.views import views_list as views_list
+from .workbench.views import views_override as views_override
+from .workbench.views import views_reset as views_reset
+from .workbench.views import views_show as views_show

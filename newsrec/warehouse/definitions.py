@@ -13,6 +13,8 @@ Tags:
     @fitted     a statistic of the training period, which the audit holds still; implies @cache
     @tasks A B  the view has rows only for these tasks, so other runs skip it
     @set NAME   the first rating feature set that a `features_*` view belongs to
+
+An override has the shipped view's tags and comments, except where its own header gives others.
 """
 
 import re
@@ -21,6 +23,8 @@ from functools import cache, cached_property
 from itertools import takewhile
 
 from newsrec.paths import shipped
+
+FEATURE_PREFIX = "features_"
 
 _TAG = re.compile(r"@(\w+)\s*(.*)")
 _COLUMN = re.compile(r"([a-z_][a-z0-9_]*): (.+)")
@@ -34,23 +38,31 @@ class Definition:
 
     @cached_property
     def header(self) -> str:
-        return "".join(takewhile(lambda line: line.startswith("--"), self.sql.lstrip().splitlines(keepends=True)))
+        lines = self.sql.lstrip().splitlines(keepends=True)
+        return "".join(takewhile(lambda line: line.lstrip().startswith("--") or line.isspace(), lines))
 
     @cached_property
     def _lines(self) -> list[str]:
-        return [line[2:].strip() for line in self.header.splitlines()]
+        return [line.strip().lstrip("- ") for line in self.header.splitlines()]
+
+    @cached_property
+    def _overridden(self) -> "Definition | None":
+        return shipped_definitions().get(self.name) if self.origin == "override" else None
 
     @cached_property
     def tags(self) -> dict[str, list[str]]:
-        return {tag[1]: tag[2].split() for line in self._lines if (tag := _TAG.fullmatch(line))}
+        tags = {tag[1]: re.findall(r"\w+", tag[2].lower()) for line in self._lines if (tag := _TAG.fullmatch(line))}
+        return self._overridden.tags | tags if self._overridden else tags
 
     @cached_property
     def column_comments(self) -> dict[str, str]:
-        return {column[1]: column[2] for line in self._lines if (column := _COLUMN.fullmatch(line))}
+        comments = {column[1]: column[2] for line in self._lines if (column := _COLUMN.fullmatch(line))}
+        return self._overridden.column_comments | comments if self._overridden else comments
 
     @property
     def comment(self) -> str:
-        return " ".join(line for line in self._lines if line and not (_TAG.match(line) or _COLUMN.match(line)))
+        text = " ".join(line for line in self._lines if line and not (_TAG.match(line) or _COLUMN.match(line)))
+        return text or (self._overridden.comment if self._overridden else "One row is an example. An analyst's own.")
 
     @property
     def is_cached(self) -> bool:

@@ -12,7 +12,7 @@ from newsrec.errors import NewsrecError
 from newsrec.limits import limits
 from newsrec.paths import PathLike
 from newsrec.warehouse.connection import Connection, literal
-from newsrec.warehouse.install import install, release
+from newsrec.warehouse.install import release, upgrade
 
 FORMAT_VERSION = 1
 
@@ -50,8 +50,7 @@ def open_warehouse(
             warehouse = Warehouse(con, path)
             is_current = _check(warehouse, mode)
             if mode != "read":
-                with warehouse.transaction():
-                    install(warehouse)
+                upgrade(warehouse)
             if mode != "read" or is_current:
                 yield warehouse
                 return

@@ -1,12 +1,14 @@
 """Bring a file's tables and views up to date with this release, keeping the analyst's own.
 
-A view's version is a hash of its SQL and of its inputs' versions. An editable table's version is a hash of its rows.
+A view's version is a hash of its SQL and of its inputs' versions. The version of an editable table, or of the
+analyst's own, is a hash of its rows.
 """
 
 import hashlib
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -14,9 +16,10 @@ from pathlib import Path
 import duckdb
 import polars as pl
 
-from newsrec.errors import NewsrecError
+from newsrec.progress import log
 from newsrec.warehouse.connection import Connection, literal, quoted
-from newsrec.warehouse.definitions import Definition, shipped_definitions
+from newsrec.warehouse.definitions import FEATURE_PREFIX, Definition, shipped_definitions
+from newsrec.warehouse.own_views import BrokenView, blame, helper_views, own_definitions, set_aside
 
 _HERE = Path(__file__).parent
 TABLE_FILES = sorted((_HERE / "tables").glob("*.sql"))
@@ -51,35 +54,67 @@ def installed_views(db: Connection) -> dict[str, View]:
     }
 
 
-def install(db: Connection, add: Iterable[Definition] = (), remove: Iterable[str] = ()) -> None:
-    """Install whatever is out of date, inside the caller's transaction.
+def upgrade(db: Connection) -> None:
+    """Install whatever is out of date. An analyst's view that no longer works is set aside, so the file still opens."""
+    problems: dict[str, str] = {}
+    while True:  # an error ends DuckDB's transaction, so each one means a new start
+        try:
+            with db.transaction():
+                install(db, problems=problems)
+            break
+        except BrokenView as error:
+            if error.culprit is None:
+                raise
+            problems[error.culprit] = str(error)
+    for name, problem in problems.items():
+        log.warning("Your %s is set aside; `newsrec views show %s` has its SQL. %s", name, name, problem)
+
+
+def install(
+    db: Connection, add: Iterable[Definition] = (), remove: Iterable[str] = (), problems: Mapping[str, str] = {}
+) -> None:
+    """Install whatever is out of date, inside the caller's transaction. Raises `BrokenView` if a view cannot be.
 
     `add` holds the analyst's new views. `remove` names theirs to drop; an override gives way to the shipped view.
+    `problems` names theirs to set aside, and why. Those are tried again at the next release.
     """
     is_new_release = not _tables(db) or db.value("select release from file_info") != release()
     if is_new_release:
         _create_tables(db)
     before = installed_views(db)
-    edited = _edited_in_sql(db, before)
-    own = {name: view.definition for name, view in before.items() if view.definition.origin != "shipped"}
-    own |= edited | {definition.name: definition for definition in add}
+    own, edited = own_definitions(db, {name: view.definition for name, view in before.items()}, is_new_release)
+    own |= {definition.name: definition for definition in add}
+    for name in [*own, *remove]:
+        db.execute("delete from broken_views where view_name = $1", name)
     for name in remove:
         own.pop(name, None)
-    after = _versioned(db, shipped_definitions() | own, before)
+    for name in problems:
+        set_aside(db, own.pop(name), problems[name])
+    definitions = shipped_definitions() | own
+    after = _versioned(db, definitions, {} if is_new_release else before)
 
-    present = {name for (name,) in db.rows("select view_name from duckdb_views() where not internal")}
-    for name in before.keys() - after.keys():
+    for name in {*before, *problems} - after.keys():
         db.execute(f"drop view if exists {quoted(name)}")
-    stale = {n: v for n, v in after.items() if v != before.get(n) or n in edited or n not in present}
-    for view in stale.values():
-        _create_view(db, view.definition)
+    stale = [name for name, view in after.items() if view != before.get(name) or name in edited]
+    for name in stale:
+        try:
+            _create_view(db, definitions[name])
+        except (duckdb.Error, ValueError) as error:
+            raise blame(name, str(error), own, {n: view.inputs for n, view in after.items()}) from error
     if stale or is_new_release or before.keys() != after.keys():
         _comment_columns(db, after)
         _record(db, after)
 
 
 def _tables(db: Connection) -> set[str]:
-    return {name for (name,) in db.rows("select table_name from duckdb_tables() where not temporary")}
+    here = "database_name = current_database() and schema_name = 'main'"
+    return {name for (name,) in db.rows(f"select lower(table_name) from duckdb_tables() where {here}")}
+
+
+@cache
+def _shipped_tables() -> set[str]:
+    sql = "".join(file.read_text(encoding="utf-8") for file in TABLE_FILES)
+    return set(re.findall(r"create table if not exists (\w+)", sql))
 
 
 def _create_tables(db: Connection) -> None:
@@ -91,38 +126,32 @@ def _create_tables(db: Connection) -> None:
     db.execute("update file_info set release = $1", release())
 
 
-def _edited_in_sql(db: Connection, views: Mapping[str, View]) -> dict[str, Definition]:
-    """Our views that the analyst has replaced with CREATE OR REPLACE VIEW, which erases the comment."""
-    edited = {}
-    query = """
-        select view_name, regexp_replace(v.sql, '(?s)^CREATE VIEW .*? AS ', '')
-        from duckdb_views() as v inner join view_catalog as c using (view_name)
-        where not v.temporary and v.sql != c.installed_sql and v.comment is distinct from c.description
-    """
-    for name, select in db.rows(query):
-        old = views[name].definition
-        origin = "override" if old.origin == "shipped" else old.origin
-        edited[name] = replace(old, sql=old.header + select.rstrip("; \n") + "\n", origin=origin)
-    return edited
-
-
 def _versioned(db: Connection, definitions: Mapping[str, Definition], before: Mapping[str, View]) -> dict[str, View]:
     """The views with their inputs and versions, each after its inputs."""
-    known = definitions.keys() | _tables(db)
-    inputs = {
-        name: before[name].inputs
-        if name in before and before[name].definition == definition
-        else tuple(sorted(db.names_read(definition.sql) & known - {name}))
-        for name, definition in definitions.items()
-    }
+    tables, helpers = _tables(db), helper_views(db, definitions)
+
+    def inputs_of(definition: Definition) -> tuple[str, ...]:
+        old = before.get(definition.name)
+        if old and old.definition == definition and definition.origin == "shipped":
+            return old.inputs
+        found = waiting = db.names_read(definition.sql)
+        while waiting:
+            waiting = {name for helper in waiting & helpers.keys() for name in db.names_read(helpers[helper])} - found
+            found = found | waiting
+        return tuple(sorted(found & {*definitions, *tables, *helpers} - {definition.name}))
+
+    inputs = {name: inputs_of(definition) for name, definition in definitions.items()}
     try:
         order = [name for name in TopologicalSorter(inputs).static_order() if name in definitions]
     except CycleError as error:
-        raise NewsrecError(f"These views read each other in a circle: {' -> '.join(error.args[1])}.") from error
-    versions = {
-        table: digest(db.value(f"select coalesce(string_agg(t::varchar order by t), '') from {table} as t"))
-        for table in EDITABLE_TABLES
-    }
+        circle = error.args[1]
+        own = [name for name in circle if definitions[name].origin != "shipped"]
+        raise blame(circle[0], f"It reads itself: {' -> '.join(reversed(circle))}.", own, inputs) from error
+
+    versions = {name: digest(sql) for name, sql in helpers.items()}
+    for table in {*EDITABLE_TABLES, *tables - _shipped_tables()} & {name for read in inputs.values() for name in read}:
+        rows = f"select sha256(string_agg(t::varchar order by t::varchar)) from (from {quoted(table)}) as t"
+        versions[table] = db.value(rows) or ""
     for name in order:
         versions[name] = digest(definitions[name].sql, *(versions.get(source, source) for source in inputs[name]))
     return {name: View(definitions[name], inputs[name], versions[name]) for name in order}
@@ -130,11 +159,16 @@ def _versioned(db: Connection, definitions: Mapping[str, Definition], before: Ma
 
 def _create_view(db: Connection, definition: Definition) -> None:
     name = quoted(definition.name)
-    try:
-        db.execute(f"create or replace view {name} as\n{definition.sql}")
-    except duckdb.ProgrammingError as error:
-        raise NewsrecError(f"The view {definition.name} cannot be installed: {error}") from error
+    db.execute(f"create or replace view {name} as\n{definition.sql}")
     db.execute(f"comment on view {name} is {literal(definition.comment)}")
+    if definition.origin != "shipped":
+        columns = db.con.sql(f"from {name}").columns  # fails if the view reads itself
+        needed = ["example_id"]
+        if not definition.name.startswith(FEATURE_PREFIX):
+            shipped = shipped_definitions().get(definition.name)
+            needed = db.con.sql(shipped.sql).columns if shipped else []
+        if missing := [column for column in needed if column not in columns]:
+            raise ValueError(f"It must have the column {', '.join(missing)}.")
 
 
 def _comment_columns(db: Connection, views: Mapping[str, View]) -> None:
@@ -156,12 +190,13 @@ def _record(db: Connection, views: Mapping[str, View]) -> None:
         for name, v in views.items()
     ]
     columns = ["view_name", "version", "origin", "description", "inputs", "sql"]
-    with db.lend(pl.DataFrame(rows, columns, orient="row"), "current_views"):
+    with db.lend(pl.DataFrame(rows, columns, infer_schema_length=None, orient="row"), "current_views"):
         db.execute("""
             delete from view_catalog;
             insert into view_catalog by name
             select c.*, v.sql as installed_sql
-            from current_views as c inner join duckdb_views() as v on c.view_name = v.view_name and not v.temporary;
+            from current_views as c inner join duckdb_views() as v on c.view_name = v.view_name
+            where v.database_name = current_database() and v.schema_name = 'main';
             insert into view_versions by name
             select view_name, version, origin, inputs, sql, timezone('UTC', now()) as installed_at
             from current_views anti join view_versions using (view_name, version)

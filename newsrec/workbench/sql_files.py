@@ -2,8 +2,11 @@
 
 from pathlib import Path
 
+import duckdb
+
 from newsrec.errors import NewsrecError
 from newsrec.paths import PathLike
+from newsrec.warehouse.connection import Connection
 
 LARGEST_FILE = 10_000_000
 
@@ -20,3 +23,19 @@ def read_sql(file: PathLike) -> str:
     if len(text) > LARGEST_FILE:
         raise NewsrecError(f"{file} is over {LARGEST_FILE // 10**6} MB, which is too long for SQL.")
     return text
+
+
+def read_select(db: Connection, file: PathLike) -> str:
+    """The file's text, which must be one SELECT that can become a view."""
+    text = read_sql(file)
+    try:
+        kinds = [statement.type for statement in db.con.extract_statements(text)]
+    except duckdb.Error as error:
+        raise NewsrecError(f"{file} is not valid SQL. {error}") from error
+    if kinds != [duckdb.StatementType.SELECT]:
+        found = ", ".join(kind.name for kind in kinds) or "no statement"
+        raise NewsrecError(
+            f"{file} must hold one SELECT, but it has {found}. Leave out CREATE VIEW, put earlier steps in a WITH "
+            "clause, and list a PIVOT's values with IN."
+        )
+    return text.rstrip() + "\n"

@@ -47,6 +47,15 @@ create table if not exists view_versions (
 comment on table view_versions is 'One row is a version that a view has had.';
 comment on column view_versions.installed_at is 'When this version was first installed.';
 
+create table if not exists broken_views (
+    view_name varchar not null,
+    origin varchar not null,
+    sql varchar not null,
+    problem varchar not null
+);
+comment on table broken_views is 'One row is an analyst''s feature or override that stopped working and is set aside.';
+comment on column broken_views.problem is 'Why it does not work.';
+
 create table if not exists class_aliases (alias varchar not null, class varchar not null);
 comment on table class_aliases is 'One row maps a spelling to a class. Edit it freely. The defaults are model-labelled.';
 comment on column class_aliases.alias is 'A spelling. Case, spaces and punctuation do not matter.';
