@@ -52,7 +52,7 @@ class Blend(RegressorMixin, BaseEstimator):
         residuals = y - self._start(x)
         self.weight_ = self._trial(x, residuals) if self.weight is None else self.weight
         if self.weight_:
-            self._fit_correction(x, residuals, trees=100)
+            self._fit_correction(x, residuals, trees=_trees(x))
         return self
 
     def predict(self, x: ArrayLike) -> Floats:
@@ -82,7 +82,7 @@ class Blend(RegressorMixin, BaseEstimator):
         if len(x) < FEWEST_TO_VALIDATE:
             return 0.0
         cut = round(len(x) * (1 - VALIDATION_SHARE))
-        self._fit_correction(x[:cut], residuals[:cut], trees=25)
+        self._fit_correction(x[:cut], residuals[:cut], trees=_trees(x) // 4)
         correction = self._correction(x[cut:])
         agreement = correction * residuals[cut:]
         total, noise = agreement.sum(), len(agreement) * agreement.var()
@@ -102,6 +102,11 @@ class Blend(RegressorMixin, BaseEstimator):
         z = self.standardiser_.transform(x).clip(-WIDEST, WIDEST)
         linear = RIDGE_SHARE * self.ridge_.predict(z)
         return linear + self.forest_.predict(np.column_stack([z, linear]))
+
+
+def _trees(x: Floats) -> int:
+    """A tree's cost grows with the columns, so wider sets get fewer."""
+    return int(np.clip(4000 // x.shape[1], 40, 100))
 
 
 def fit_auto(frame: pl.DataFrame, columns: Sequence[str], weight: float | None = None) -> Blend:

@@ -1,0 +1,112 @@
+"""The ratings paper's cleaned rows, and five-fold cross-validation on them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from newsrec.models.plain_raters import most_frequent
+from newsrec.models.small_raters import Floats, predict_all
+from newsrec.warehouse.runs import SEED
+from newsrec.warehouse.scope import Scope
+
+FOLDS, FEWEST_ROWS = 5, 20
+PLAIN, PUBLISHED, LEAK_FREE = "plain", "as published", "leak-free"
+FEEDBACK = {
+    "RL": "relevant",
+    "N": "novelty",
+    "RD": "readability",
+    "A": "authority",
+    "TM": "mouse_seconds",
+    "TP": "page_seconds",
+}
+EXTRACTED = ("JCP", "MCP")
+
+Trial = tuple[str, str, str]  # features, form, model
+
+
+@dataclass(frozen=True)
+class Sample:
+    rows: pl.DataFrame
+    levels: Floats
+    honest: dict[str, Floats]  # JCP and MCP by test fold, row and level
+
+    @classmethod
+    def read(cls, scope: Scope) -> Self:
+        # Products taken in another order differ in their last digits.
+        rows = scope.frame("""
+            select r.*, f.jcp, f.mcp from paper_rows as r inner join paper_leaking_features as f using (rating_id)
+            order by rating_id
+        """).with_columns(pl.col("jcp", "mcp").round_sig_figs(9))
+        levels = np.unique(rows["level"].to_numpy())
+        honest = scope.frame("from paper_honest_features").sort("test_fold", "rating_id", "level")
+        shape = (FOLDS, len(rows), len(levels))
+        return cls(rows, levels, {name: honest[name.lower()].round(9).to_numpy().reshape(shape) for name in EXTRACTED})
+
+    def of_reader(self, user_id: str) -> Self:
+        mask = (self.rows["user_id"] == user_id).to_numpy()
+        return type(self)(self.rows.filter(mask), self.levels, {name: x[:, mask] for name, x in self.honest.items()})
+
+    @property
+    def is_testable(self) -> bool:
+        return len(self.rows) >= FEWEST_ROWS and self.rows["fold"].n_unique() > 1
+
+    def has(self, alias: str) -> bool:
+        return alias in EXTRACTED or self.rows[FEEDBACK[alias]].n_unique() > 1
+
+    def inputs(self, features: str, form: str) -> Floats:
+        """The columns of features such as `N+JCP`, by test fold and row."""
+        parts = [
+            self.honest[alias]
+            if form == LEAK_FREE and alias in EXTRACTED
+            else np.tile(self.rows[FEEDBACK.get(alias, alias.lower())].to_numpy()[:, None], (FOLDS, 1, 1))
+            for alias in features.split("+")
+        ]
+        return np.concatenate(parts, axis=2)
+
+    def splits(self) -> Iterator[tuple[int, NDArray[np.bool_]]]:
+        """Each fold that has rows, and which rows those are."""
+        folds = self.rows["fold"].to_numpy()
+        return ((fold, folds == fold) for fold in np.unique(folds))
+
+
+def forms(features: str) -> tuple[str, ...]:
+    return (PUBLISHED, LEAK_FREE) if set(features.split("+")) & set(EXTRACTED) else (PLAIN,)
+
+
+def cross_validate(sample: Sample, feature_lists: Iterable[str]) -> dict[Trial, Floats]:
+    """Each row's squared error under the baselines, and under the paper's models on each form of each list."""
+    ratings, levels = sample.rows["rating"].to_numpy(), sample.rows["level"].to_numpy()
+    errors: dict[Trial, Floats] = {}
+
+    def keep(trial: Trial, tested: NDArray[np.bool_], predicted: Floats | float) -> None:
+        errors.setdefault(trial, np.empty(len(ratings)))[tested] = (predicted - ratings[tested]) ** 2
+
+    for _, tested in sample.splits():
+        keep(("none", PLAIN, "most_frequent"), tested, most_frequent(levels[~tested]))
+        keep(("none", PLAIN, "mean"), tested, ratings[~tested].mean())
+    for features in feature_lists:
+        for form in forms(features):
+            x = sample.inputs(features, form)
+            for fold, tested in sample.splits():
+                scores = predict_all(x[fold, ~tested], ratings[~tested], levels[~tested], x[fold, tested])
+                for model, predicted in scores.items():
+                    keep((features, form, model), tested, predicted)
+    return errors
+
+
+def leak_probe(sample: Sample) -> dict[Trial, Floats]:
+    """Squared errors of extra trees on JCP alone. Trees can read the rating back from the published form."""
+    from sklearn.ensemble import ExtraTreesRegressor
+
+    ratings, errors = sample.rows["rating"].to_numpy(), {}
+    for form in forms("JCP"):
+        x, predicted = np.log(sample.inputs("JCP", form) + 1e-300), np.empty(len(ratings))
+        for fold, tested in sample.splits():
+            trees = ExtraTreesRegressor(5, random_state=SEED).fit(x[fold, ~tested], ratings[~tested])
+            predicted[tested] = trees.predict(x[fold, tested])
+        errors["JCP", form, "extra_trees"] = (predicted - ratings) ** 2
+    return errors
