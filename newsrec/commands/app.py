@@ -1,9 +1,11 @@
 """The `newsrec` command: gathers the commands, and turns a user's mistake into one message and exit 2."""
 
 import logging
+import signal
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
+from threading import Event
 
 import typer
 
@@ -27,8 +29,20 @@ for module in iter_modules(commands.__path__):
 def main() -> None:
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
+    interrupted = Event()
+
+    def interrupt(*_: object) -> None:
+        interrupted.set()
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
     try:
         app()
-    except NewsrecError as error:
-        typer.echo(f"Error: {error}", err=True)
-        sys.exit(2)
+    except BaseException as error:
+        if interrupted.is_set():  # libraries pass Ctrl-C on as errors of their own
+            typer.echo("Interrupted. Unfinished work was not stored.", err=True)
+            sys.exit(130)
+        if isinstance(error, NewsrecError | OSError):
+            typer.echo(f"Error: {error}", err=True)
+            sys.exit(2)
+        raise

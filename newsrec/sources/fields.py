@@ -15,6 +15,7 @@ _USUAL_NAMES = {
     "timestamp": "occurred_at rated_at shown_at read_at viewed_at event_timestamp event_time impression_time "
     "datetime ts created_at time date event_date",
     "event_type": "event_name event action interaction_type interaction",
+    "is_strong": "",
     "rating": "user_rating stars",
     "impression_id": "list_id slate_id impression",
     "clicked": "is_clicked was_clicked click label",
@@ -48,7 +49,7 @@ _LOG = ("user_id", "cookie_id", "article_id", "timestamp", "url", *STORY_TEXT, "
 FIELDS_OF: dict[Kind, tuple[str, ...]] = {
     "stories": ("article_id", "url", *STORY_TEXT, "source", "classes", "published_at", "withdrawn_at", "updated_at"),
     "ratings": (*_LOG, "rating", "source", *ANSWERS, "page_ms", "mouse_ms"),
-    "events": (*_LOG, "event_type"),
+    "events": (*_LOG, "event_type", "is_strong"),
     "impressions": (*_LOG, "impression_id", "clicked", "clicked_at", "position", "device", "page_article_id"),
 }
 

@@ -2,11 +2,9 @@
 
 import glob
 import hashlib
-import lzma
 import os
 import re
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -73,7 +71,10 @@ def found_files(inputs: Inputs) -> Iterator[list[File]]:
     """The files as given, those of a folder by name, and held-out ones last. Unpacked copies go with the block."""
     given: Any = [inputs] if isinstance(inputs, str | os.PathLike | pl.LazyFrame) or _is_frame(inputs) else inputs
     with TemporaryDirectory(prefix="newsrec-") as scratch:
-        files = [file for item in given for file in _expand(item, Path(scratch))]
+        try:
+            files = [file for item in given for file in _expand(item, Path(scratch))]
+        except OSError as error:
+            raise NewsrecError(f"A file cannot be read, or cannot be unpacked into {scratch}: {error}") from error
         if not files:
             raise NewsrecError("Name at least one file, folder or frame to load.")
         yield sorted({file.path: file for file in files}.values(), key=lambda file: file.is_held_out)
@@ -132,7 +133,8 @@ def _tables(folder: Path, names: Iterable[str]) -> list[str]:
 def _unpacked(file: File, scratch: Path) -> list[File]:
     suffix = file.path.suffix.lower()
     try:
-        allowance = max(MAX_EXPANSION * file.content.stat().st_size, ALWAYS_ALLOWED_BYTES)
+        with file.content.open("rb") as packed:
+            allowance = max(MAX_EXPANSION * packed.seek(0, os.SEEK_END), ALWAYS_ALLOWED_BYTES)
         if suffix in _COMPRESSED:
             with xopen(file.content, "rb", threads=0) as stream:
                 return [_copied(stream, file.path, scratch, allowance)]
@@ -141,9 +143,9 @@ def _unpacked(file: File, scratch: Path) -> list[File]:
                 _check_size(file.path, sum(member.file_size for member in archive.infolist()), allowance)
                 if suffix == ".zip":
                     return _members(archive, file.path, scratch, allowance)
-    except (zipfile.BadZipFile, EOFError, zlib.error, lzma.LZMAError, RuntimeError, ValueError, OSError) as error:
-        if isinstance(error, OSError) and error.errno:
-            raise  # the disk's fault or a lack of permission, not the archive's
+    except Exception as error:  # each decompressor has errors of its own
+        if isinstance(error, NewsrecError) or getattr(error, "errno", None):
+            raise  # a limit, a full disk or a lack of permission
         raise NewsrecError(f"{file} cannot be unpacked: {error}") from error
     return [file]
 

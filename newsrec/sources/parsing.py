@@ -68,7 +68,7 @@ class Parser:
         elif field in _TIMES:
             self._settle_dates(given)
             read, expected = partial(times, zone=self.options.timezone, dates=self.options.dates), "a time"
-        elif field == "clicked":
+        elif field in ("clicked", "is_strong"):
             read, expected = values.flags, "yes or no, such as 1 or 0"
         else:
             parsed = values.tag_lists(values.present(given)) if field == "classes" else values.texts(given)
@@ -115,6 +115,8 @@ class Parser:
                 reject(pl.col("article_id").is_null(), f"{self.plan.columns['article_id']} is empty"),
                 leave_out(page.str.contains(HOME_PAGE), "the home page"),
             )
+        if "is_strong" in rows:
+            rows = rows.with_columns(pl.col("is_strong").fill_null(False))
         if "timestamp" in rows:
             rows = rows.with_columns(
                 reject(pl.col("timestamp").is_null(), f"{self.plan.columns['timestamp']} is empty")

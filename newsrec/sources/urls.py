@@ -8,7 +8,7 @@ import polars as pl
 _URL = r"(?i)^(https?://|/|www\.|[a-z0-9-]+(\.[a-z0-9-]+)*\.[a-z]{2,}/)"
 _TRACKING = (
     r"(?i)([?&])(utm_\w*|\w*clid|[gw]braid|mc_\w+|_\w+|at_\w+|ns_\w+|pk_\w+|mtm_\w+|wt[._]\w+|amp\w*|usqp|outputtype|"
-    r"output|ref\w*|s?rc|source|from|via|share\w*|cmp\w*|campaign\w*|[ios]cid|smid|igshid|xtor|ito|gad_\w+|srsltid)"
+    r"output|ref|referr?er|ref_\w+|s?rc|source|from|via|share\w*|cmp\w*|campaign\w*|[ios]cid|smid|igshid|xtor|ito|gad_\w+|srsltid)"
     r"(=[^&]*|\b)"
 )
 _AMP_CACHE = re.compile(r"(?i)^https?://([^/]+\.ampproject\.org/[a-z]|(www\.)?google\.[a-z.]+/amp)/(s/)?")

@@ -1,7 +1,7 @@
 """A DuckDB connection that speaks Polars."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import duckdb
@@ -75,7 +75,8 @@ class Connection:
         try:
             yield
         except BaseException:
-            self.con.rollback()
+            with suppress(duckdb.Error):  # after a failed write DuckDB has given up, and the first error says why
+                self.con.rollback()
             raise
         if keep:
             self.con.commit()

@@ -23,6 +23,8 @@ CONFIG: dict[str, Any] = {
     "autoload_known_extensions": False,
     "python_enable_replacements": False,
 }
+_LOCKED = re.compile("Could not set lock|different configuration|used by another process|already open")
+_NO_ROOM = re.compile("No space left on device|Disk quota exceeded|File too large|not enough space on the disk")
 
 
 class Warehouse(Connection):
@@ -55,11 +57,13 @@ def open_warehouse(
                 yield warehouse
                 return
     except BaseException as error:
-        if is_new and not isinstance(error.__cause__, duckdb.IOException):  # that is another process creating it
+        if is_new and not _LOCKED.search(str(error.__cause__)):  # that is another process creating it
             path.unlink(missing_ok=True)
             Path(f"{path}.wal").unlink(missing_ok=True)
         if isinstance(error, duckdb.OutOfMemoryException):
             raise NewsrecError(f"This needs more memory or disk; try a larger --memory. {error}") from error
+        if isinstance(error, duckdb.Error) and _NO_ROOM.search(str(error)):
+            raise NewsrecError(_why_not(path, str(error))) from error
         raise
     with open_warehouse(path, other_files=other_files):
         pass  # upgrades the file
@@ -84,12 +88,14 @@ def connect(path: Path, *, read_only: bool = False, other_files: bool = False) -
 
 
 def _why_not(path: Path, error: str) -> str:
-    if re.search(r"Could not set lock|different configuration|used by another process|already open", error):
+    if _LOCKED.search(error):
         holder = re.search(r"held in (.+? \(PID \d+\))", error)
         return (
             f"{path} is open in {holder[1] if holder else 'another program or connection'}. Close that or wait for "
             "it to finish, then try again. Point dashboards at a copy made by `newsrec publish`, not at this file."
         )
+    if no_room := _NO_ROOM.search(error):
+        return f"The disk is full ({no_room[0]}). {path} keeps its earlier content. Free some space and try again."
     return f"{path} cannot be opened as a database. {error}"
 
 

@@ -3,6 +3,7 @@
 DuckDB leaves deleted rows in a file's bytes, so only a fresh copy can be said not to hold something.
 """
 
+import glob
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -25,8 +26,11 @@ def rewrite(warehouse: Warehouse, target: Path, tables: Mapping[str, str], *, on
     Open the warehouse with `other_files=True`, and call this last and outside any transaction: it closes the file.
     """
     target = target.resolve()
+    prefix = f".{target.name}.newsrec-"
     try:
-        with TemporaryDirectory(prefix=".newsrec-", dir=target.parent) as folder:
+        for abandoned in target.parent.glob(f"{glob.escape(prefix)}*"):  # by a killed run; it may hold erased readers
+            shutil.rmtree(abandoned)
+        with TemporaryDirectory(prefix=prefix, dir=target.parent) as folder:
             copy = Path(folder) / "copy.duckdb"
             storage = literal(CONFIG["storage_compatibility_version"])
             try:

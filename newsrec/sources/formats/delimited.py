@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 
@@ -9,16 +10,23 @@ import polars as pl
 
 from newsrec.sources.files import File
 from newsrec.sources.formats.table import LINE, PROBLEM, TEXT, Table, column_names, find_header, header_score
-from newsrec.sources.formats.text import MAX_LINE_CHARACTERS, line_batches, open_text, read_block, read_line
+from newsrec.sources.formats.text import (
+    MAX_LINE_CHARACTERS,
+    first_lines,
+    line_batches,
+    open_text,
+    read_block,
+    read_line,
+)
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
 
 
-def read_delimited(file: File, first_lines: list[str], named: Collection[str]) -> Table:
+def read_delimited(file: File, top: list[str], named: Collection[str]) -> Table:
     """A table with a header, which also tells the separator."""
     candidates = []
     for separator in ",;\t|":
-        rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True), []) for line in first_lines]
+        rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True), []) for line in top]
         index = find_header(rows, named)
         candidates.append((header_score(rows[index], named), len(rows[index]), separator, index, rows[index]))
     *_, separator, index, header = max(candidates, key=lambda candidate: candidate[:2])
@@ -42,6 +50,12 @@ def read_headerless(file: File, columns: list[str]) -> Table:
             )
 
     return Table(file, columns, batches, "\t")
+
+
+def has_width(file: File, width: int) -> bool:
+    """Whether no other number of tab-separated columns is more common at the top of the file."""
+    widths = Counter(line.count("\t") + 1 for line in first_lines(file) if line.strip())
+    return widths[width] == max(widths.values())
 
 
 def _wrong_width(found: object, expected: int) -> str:

@@ -8,7 +8,7 @@ import polars as pl
 
 from newsrec.errors import NewsrecError
 from newsrec.sources.files import File
-from newsrec.sources.formats.table import LINE, PROBLEM, TEXT, Table
+from newsrec.sources.formats.table import LINE, PROBLEM, TEXT, Table, column_names
 from newsrec.sources.formats.text import line_batches, open_text
 from newsrec.warehouse.connection import Connection
 
@@ -25,6 +25,7 @@ def read_json(file: File) -> Table:
         keys |= dict.fromkeys(found["names"].explode().drop_nulls())
     if not keys:
         raise NewsrecError(f"{file} is not JSON Lines: no line of it is a whole JSON object.")
+    columns = column_names(list(keys))
     pointers = ["/" + key.replace("~", "~0").replace("/", "~1") for key in keys]
 
     def batches() -> Iterator[pl.DataFrame]:
@@ -32,10 +33,10 @@ def read_json(file: File) -> Table:
             cells = _query(lines, f"select json_extract_string(object, $1) from ({_OBJECTS})", pointers).to_series()
             yield lines.with_columns(
                 pl.when(cells.is_null()).then(pl.lit("not a JSON object")).alias(PROBLEM),
-                *(cells.list.get(place).alias(key) for place, key in enumerate(keys)),
+                *(cells.list.get(place).alias(name) for place, name in enumerate(columns)),
             )
 
-    return Table(file, list(keys), batches)
+    return Table(file, columns, batches)
 
 
 def _query(lines: pl.DataFrame, query: str, *params: object) -> pl.DataFrame:

@@ -6,7 +6,7 @@ import polars as pl
 
 from newsrec.errors import NewsrecError
 from newsrec.sources.files import File
-from newsrec.sources.formats.table import LINE, Table
+from newsrec.sources.formats.table import LINE, Table, column_names
 
 BATCH_ROWS = 500_000
 NESTED_BATCH_ROWS = 20_000  # a row may hold a whole reading history
@@ -15,6 +15,8 @@ NESTED_BATCH_ROWS = 20_000  # a row may hold a whole reading history
 def read_parquet(file: File) -> Table:
     rows = pl.scan_parquet(file.content, glob=False, hive_partitioning=False)
     try:
+        names = rows.collect_schema().names()
+        rows = rows.select(pl.nth(place).alias(name) for place, name in enumerate(column_names(names)))
         schema, height = rows.collect_schema(), rows.select(pl.len()).collect().item()
     except pl.exceptions.PolarsError as error:
         raise _damaged(file, error) from error

@@ -51,9 +51,9 @@ def find_header(rows: Sequence[Sequence[str | None]], named: Collection[str]) ->
 
 
 def column_names(cells: Sequence[str | None]) -> list[str]:
-    """A header's cells as distinct names."""
+    """A header's cells as distinct names, none of which Polars would take for a pattern."""
     names: dict[str, None] = {}
     for place, cell in enumerate(cells, start=1):
-        name = (cell or "").strip().lstrip("#").strip() or f"column {place}"
+        name = (cell or "").strip().lstrip("#^*").strip() or f"column {place}"
         names[f"{name} ({place})" if name in names else name] = None
     return list(names)

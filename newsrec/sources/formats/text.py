@@ -12,7 +12,7 @@ from newsrec.errors import NewsrecError
 from newsrec.sources.files import File
 from newsrec.sources.formats.table import HEADER_LINES, LINE, TEXT
 
-BLOCK_CHARACTERS = 2**24
+BLOCK_CHARACTERS = 2**23
 MAX_LINE_CHARACTERS = 2**24
 
 

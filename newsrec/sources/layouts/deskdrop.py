@@ -19,7 +19,7 @@ def plan(table: Table, options: Options) -> Plan | None:
         columns = require(table, "Deskdrop", _EVENT | {"user_id": "personId"} | options.map)
 
         def prepare(batch: pl.DataFrame) -> pl.DataFrame:
-            return batch.with_columns(is_strong=(texts(batch["eventType"]) != "VIEW").fill_null(False))
+            return batch.with_columns(is_strong=texts(batch[columns["event_type"]]) != "VIEW")
 
         return Plan("deskdrop", "events", table, columns, ready=("is_strong",), prepare=prepare)
     return None

@@ -1,12 +1,9 @@
 """MIND: headerless, unquoted `behaviors.tsv` and `news.tsv` in each folder."""
 
-from collections import Counter
-
 import polars as pl
 
-from newsrec.sources.formats.delimited import read_headerless
+from newsrec.sources.formats.delimited import has_width, read_headerless
 from newsrec.sources.formats.table import Table, header_score
-from newsrec.sources.formats.text import first_lines
 from newsrec.sources.layouts._lists import history_ids, one_row_each, part_columns
 from newsrec.sources.options import Options
 from newsrec.sources.plan import Plan, Rows, reject
@@ -23,10 +20,7 @@ def plan(table: Table, options: Options) -> Plan | None:
 def plan_like_mind(table: Table, layout: str, news: list[str], behaviors: list[str]) -> Plan | None:
     """The plan for a file with one of MIND's names, no header, and mostly as many columns as are named here."""
     columns = {"news.tsv": news, "behaviors.tsv": behaviors}.get(table.file.name)
-    if columns is None or header_score(table.columns, ()) >= 2:
-        return None
-    widths = Counter(line.count("\t") + 1 for line in first_lines(table.file) if line.strip())
-    if widths[len(columns)] < max(widths.values()):
+    if columns is None or header_score(table.columns, ()) >= 2 or not has_width(table.file, len(columns)):
         return None
     table = read_headerless(table.file, columns)
     if columns is news:

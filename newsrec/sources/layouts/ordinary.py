@@ -37,7 +37,7 @@ def plan(table: Table, options: Options) -> Plan:
     if kind == "ratings":
         declared = {"implicit_feedback": options.implicit, "explicit_feedback": options.explicit}
         return replace(result, bundles={name: present(table, names) for name, names in declared.items()})
-    if "event_type" in columns:
+    if "event_type" in columns and "is_strong" not in columns:
         classify = partial(classify_events, column=columns["event_type"], strong=[*STRONG, *options.strong])
         return replace(result, ready=("is_strong",), prepare=lambda batch: classify(result.prepare(batch)))
     if kind == "impressions" and not columns.keys() & {"impression_id", "timestamp"}:

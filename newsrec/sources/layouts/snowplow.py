@@ -3,7 +3,7 @@
 from functools import partial
 
 from newsrec.sources.fields import find, find_all
-from newsrec.sources.formats.delimited import read_headerless
+from newsrec.sources.formats.delimited import has_width, read_headerless
 from newsrec.sources.formats.table import Table
 from newsrec.sources.layouts._events import classify_events
 from newsrec.sources.options import Options
@@ -23,7 +23,7 @@ _ENRICHED_PLACES = {
 
 
 def plan(table: Table, options: Options) -> Plan | None:
-    if table.separator == "\t" and len(table.columns) == _ENRICHED_WIDTH and not has_columns(table, "domain_userid"):
+    if table.separator and not has_columns(table, "domain_userid") and has_width(table.file, _ENRICHED_WIDTH):
         names = [_ENRICHED_PLACES.get(place, f"column {place + 1}") for place in range(_ENRICHED_WIDTH)]
         table = read_headerless(table.file, names)
     time = find(table.columns, ["derived_tstamp", "collector_tstamp"])

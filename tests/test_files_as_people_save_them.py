@@ -1,0 +1,189 @@
+"""Each way of saving a table gives the rows of the clean file, or a message that names the cause."""
+
+import bz2
+import gzip
+import json
+import zipfile
+from datetime import datetime
+
+import polars as pl
+import pytest
+from exports import EVENTS, events, rows, write
+
+import newsrec
+from newsrec import NewsrecError
+from newsrec.sources import values
+from newsrec.sources.files import found_files
+from newsrec.sources.formats import read_table, text
+from newsrec.sources.layouts import plan_for
+from newsrec.sources.options import Options
+from newsrec.sources.parsing import Parser
+from newsrec.sources.times import times
+
+CLEAN = """user_id,article_id,timestamp,rating,tags
+007,a1,2024-01-15 08:30:00,4.5,café|sport
+-8845298781299428018,a2,2024-02-01 19:05:10,3,Müller’s
+"""
+FRAME = pl.read_csv(CLEAN.encode(), schema_overrides={"user_id": pl.String}, try_parse_dates=True)
+EXPECTED = [
+    ("007", "a1", datetime(2024, 1, 15, 8, 30), 4.5, ["café", "sport"]),
+    ("-8845298781299428018", "a2", datetime(2024, 2, 1, 19, 5, 10), 3.0, ["Müller’s"]),
+]
+HEADER, FIRST, SECOND = CLEAN.splitlines()
+SAVED = {
+    "clean.csv": CLEAN.encode(),
+    "semicolons.csv": CLEAN.replace(",", ";").replace("4.5", "4,5").encode(),
+    "tabs.tsv": CLEAN.replace(",", "\t").encode(),
+    "bom.csv": CLEAN.encode("utf-8-sig"),
+    "utf16.txt": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "windows.csv": CLEAN.encode("cp1252"),
+    "titled.csv": f"Ratings, January\n# made by the CMS\n\n{CLEAN}".encode(),
+    "padded.csv": f"{HEADER}\n\n{FIRST}\n,,,,\n{HEADER}\n{SECOND}\nTotal,,,7.5,\n(2 rows)\n".encode(),
+    "spelled.csv": CLEAN.replace(HEADER, "User ID,itemId,TIME,Rating,Keywords").encode(),
+    "tags.csv": CLEAN.replace("café|sport", '"café, sport"').encode(),
+    "tags2.csv": CLEAN.replace("café|sport", "café;sport;").encode(),
+    "day_first.csv": CLEAN.replace("2024-01-15", "15/01/2024").replace("2024-02-01", "01/02/2024").encode(),
+    "month_first.csv": CLEAN.replace("2024-01-15", "1/15/2024").replace("2024-02-01", "2/1/2024").encode(),
+    "two_columns.csv": CLEAN.replace("timestamp", "date,time").replace(" ", ",").encode(),
+    "packed.csv.gz": gzip.compress(CLEAN.encode()),
+    "packed.csv.bz2": bz2.compress(CLEAN.encode()),
+    "lines.jsonl": FRAME.with_columns(pl.col("tags").str.split("|")).write_ndjson().encode(),
+    "array.json": json.dumps(json.loads(FRAME.write_json()), indent=1).encode(),
+}
+
+
+def parsed(source):
+    with found_files(source) as [file]:
+        return list(Parser(plan_for(read_table(file), Options()), Options()))
+
+
+def sound_rows(source):
+    batches = parsed(source)
+    assert all(batch.rejected.is_empty() for batch in batches)
+    return pl.concat(b.rows for b in batches).select("user_id", "article_id", "timestamp", "rating", "classes").rows()
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_text_files(tmp_path, name):
+    (tmp_path / name).write_bytes(SAVED[name])
+    assert sound_rows(tmp_path / name) == EXPECTED
+
+
+def test_workbooks_parquet_and_frames(tmp_path):
+    FRAME.write_excel(tmp_path / "a.xlsx", position="B4", column_totals=["rating"])
+    FRAME.write_parquet(tmp_path / "a [1].parquet")
+    for source in (tmp_path / "a.xlsx", tmp_path / "a [1].parquet", FRAME, FRAME.lazy()):
+        assert sound_rows(source) == EXPECTED
+
+
+def test_pandas_frames():
+    pandas = pytest.importorskip("pandas")
+    assert sound_rows(pandas.DataFrame(FRAME.to_dict(as_series=False)).set_index("user_id")) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        *("2024-05-31T16:00:00Z", "2024-05-31 18:00:00+02:00", "2024-05-31T11:30:00.000-0430"),
+        *("2024-05-31 16:00:00.000000 UTC", "Fri, 31 May 2024 16:00:00 GMT", "May 31, 2024 6:00 PM"),
+        *("1717171200", "1717171200.0", "1717171200000", "1717171200000000", "1717171200000000000"),
+        *("2024-05-31 18:00:00", "2024/5/31 18:00", "31.05.24 18:00", "20240531180000", "45443.75"),
+    ],
+)
+def test_only_times_that_name_no_zone_take_the_given_one(written):
+    assert times(pl.Series([written]), "Europe/Berlin").item() == datetime(2024, 5, 31, 16)
+
+
+def test_impossible_times_are_not_guessed():
+    impossible = ["2024-02-30 10:00:00", "0000-00-00 00:00:00", "2024-05-31 25:00", "0", "soon", "1e99", "nan"]
+    assert times(pl.Series(impossible)).null_count() == len(impossible)
+
+
+@pytest.mark.parametrize(
+    ("written", "numbers"),
+    [(["1,234.5", "2,000"], [1234.5, 2000]), (["1.234,5", "2.000"], [1234.5, 2000]), (["4,5", "1,250"], [4.5, 1.25])],
+)
+def test_a_column_shows_its_own_decimal_mark(written, numbers):
+    assert values.numbers(pl.Series(written)).to_list() == numbers
+
+
+def test_an_ambiguous_number_is_refused(tmp_path):
+    with pytest.raises(NewsrecError, match=r"line 2: '1,250' in page_ms may have decimals or a thousands"):
+        parsed(write(tmp_path / "a.csv", "user_id,item_id,rating,page_ms", 'u,a,3,"1,250"'))
+
+
+def test_ids_that_have_lost_digits_are_bad_rows(tmp_path):
+    [batch] = parsed(write(tmp_path / "a.csv", "user_id,item_id", "8.8453E+18,a", "12.0,1.5"))
+    assert batch.rows.select("user_id", "article_id").rows() == [("12", "1.5")]
+    assert "rounded" in batch.rejected["reason"].item()
+
+
+def test_an_ambiguous_date_needs_an_option_which_is_remembered(db, tmp_path):
+    first = write(tmp_path / "1.csv", EVENTS, "u,a,01/02/2024 10:00")
+    with pytest.raises(NewsrecError, match=r"line 2 has '01/02/2024 10:00'.*--dates day-first"):
+        newsrec.load(first, db=db)
+    newsrec.load(first, db=db, dates="day-first")
+    newsrec.load(write(tmp_path / "2.csv", EVENTS, "u,b,02/03/2024 10:00"), db=db)
+    assert events(db) == ["u a 2024-02-01 10:00:00", "u b 2024-03-02 10:00:00"]
+
+
+@pytest.mark.parametrize("block", [1, 40, 10**6])
+def test_lines_are_counted_through_quotes_and_blocks(tmp_path, monkeypatch, block):
+    monkeypatch.setattr(text, "BLOCK_CHARACTERS", block)
+    lines = ['1,"two\nlines"', '2,"unclosed', "3,plain", "", '4,"Quoted" start', "5,one,too many", '6,"a ""b"", c"']
+    batches = parsed(write(tmp_path / "a.csv", "id,title", *lines))
+    assert [row for batch in batches for row in batch.rows.select("line", "title").rows()] == [
+        (2, "two\nlines"),
+        (4, '"unclosed'),
+        (5, "plain"),
+        (7, '"Quoted" start'),
+        (9, 'a "b", c'),
+    ]
+    rejected = [row for batch in batches for row in batch.rejected.rows()]
+    assert rejected == [(8, "3 column(s) where 2 are expected", "5,one,too many")]
+
+
+def test_a_late_row_settles_the_date_order(tmp_path, monkeypatch):
+    monkeypatch.setattr(text, "BLOCK_CHARACTERS", 1)
+    first, _ = parsed(write(tmp_path / "a.csv", EVENTS, "u,a,01/02/2024", "u,a,01/13/2024"))
+    assert first.rows["timestamp"].item() == datetime(2024, 1, 2)
+
+
+def test_bad_rows_are_kept_with_file_line_and_reason(db, tmp_path):
+    path = write(tmp_path / "a.csv", EVENTS, *["u,a,2024-01-01"] * 3, "u,a,noon", "u,,2024-01-01")
+    loaded = newsrec.load(path, db=db)
+    assert rows(db, "select file, line, reason, text from rejected_rows order by line") == [
+        (str(path), 5, "timestamp is not a time", "u,a,noon"),
+        (str(path), 6, "article_id is empty", "u,,2024-01-01"),
+    ]
+    assert "2 bad row(s)" in loaded.notes[0]
+    assert len(events(db)) == 3
+
+
+def test_many_bad_rows_fail_the_whole_load(db, tmp_path):
+    write(tmp_path / "in/1.csv", EVENTS, "u,a,2024-01-01")
+    write(tmp_path / "in/2.csv", EVENTS, *["u,a,2024-01-02"] * 40, *["u,a,noon"] * 10)
+    with pytest.raises(NewsrecError, match=r"10 of 50 rows .* line 42: timestamp is not a time"):
+        newsrec.load(tmp_path / "in", db=db)
+    assert rows(db, "from sources") == events(db) == []
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx", "a.parquet", "a.csv.gz", "a.csv.zst", "a.zip", "a.jsonl"])
+@pytest.mark.parametrize("content", [b"", bytes(range(256)) * 4, gzip.compress(CLEAN.encode())[:-20]])
+def test_unreadable_files_are_named(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(NewsrecError, match=name):
+        parsed(tmp_path / name)
+
+
+def test_size_limits(tmp_path):
+    with pytest.raises(NewsrecError, match="line 2: body has over 1,000,000 bytes"):
+        parsed(write(tmp_path / "a.csv", "id,body", "1," + "x" * 1_000_001))
+    with pytest.raises(NewsrecError, match="line 1: candidates has over 100,000 entries"):
+        parsed(write(tmp_path / "behaviors.tsv", "1\tu\t\t" + "a-0 " * 100_001))
+    with zipfile.ZipFile(tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a.csv", b"\n" * 2**26 + b"\n")
+    (tmp_path / "a.csv.gz").write_bytes(gzip.compress(b"\n" * 2**23) * 9)
+    for name in ("a.zip", "a.csv.gz"):
+        with pytest.raises(NewsrecError, match="expands to over 250 times its size"):
+            parsed(tmp_path / name)
