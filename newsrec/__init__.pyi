@@ -6,6 +6,7 @@ from .sources.loading import Loaded as Loaded
 from .sources.loading import load as load
 from .sources.unloading import unload as unload
 from .studies.ratings import study_ratings as study_ratings
+from .studies.reads.study import study_reads as study_reads
 from .warehouse.runs import Run as Run
 from .workbench.aliases import aliases_add as aliases_add
 from .workbench.aliases import aliases_list as aliases_list

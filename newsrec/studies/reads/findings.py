@@ -1,0 +1,116 @@
+"""The paper's figures and conclusions, and whether a run bears the conclusions out."""
+
+from dataclasses import dataclass
+from itertools import combinations, product
+from typing import Any
+
+import polars as pl
+
+from newsrec.evaluation.intervals import Contender
+
+TABLE_1 = pl.DataFrame(
+    [
+        ("naive_bayes", 0.78, 0.4312, 0.3974, 0.4136),
+        ("logistic", 0.85, 0.3892, 0.3418, 0.3640),
+        ("l1_logistic", 0.80, 0.4189, 0.4375, 0.4280),
+        ("l2_joint", 0.72, 0.5725, 0.5196, 0.5448),
+        ("kmeans", 0.94, 0.2569, 0.3041, 0.2785),
+        ("collaborative", 0.96, 0.1201, 0.4880, 0.1928),
+    ],
+    ["model", "rmse", "precision", "recall", "f1"],
+    orient="row",
+)
+PAPER_ORDER = TABLE_1.sort("f1", descending=True)["model"].to_list()
+TITLE, FEED, FULL = "title", "title+feed", "full text"
+_BASELINES = ["most_read", "new_first"]
+
+Finding = tuple[str, str, str]  # claim, verdict, evidence
+
+
+@dataclass(frozen=True)
+class Claim:
+    """That the first of each pair has the higher F."""
+
+    text: str
+    pairs: list[tuple[Contender, Contender]]
+    needs: str = ""  # what the data must have
+
+
+def claims(text: str) -> list[Claim]:
+    """The conclusions that compare models, on the text of table 1, and those that compare texts."""
+
+    def beat(winners: list[str], losers: list[str]) -> list[tuple[Contender, Contender]]:
+        return [((winner, text), (loser, text)) for winner, loser in product(winners, losers)]
+
+    def helps(more: str, less: str) -> list[tuple[Contender, Contender]]:
+        return [((model, more), (model, less)) for model in PAPER_ORDER]
+
+    return [
+        Claim("The joint model of two signals is the best.", beat(PAPER_ORDER[:1], PAPER_ORDER[1:]), "two signals"),
+        Claim("Naive Bayes beats logistic regression.", beat(["naive_bayes"], ["logistic"])),
+        Claim("The lasso improves logistic regression.", beat(["l1_logistic"], ["logistic"])),
+        Claim("The classifiers beat k-means and collaborative filtering.", beat(PAPER_ORDER[:4], PAPER_ORDER[4:])),
+        Claim("The feed's title improves on the story's title alone.", helps(FEED, TITLE), "both titles and feeds"),
+        Claim("Full text does a little better than titles.", helps(FULL, text), "both titles and longer text"),
+        Claim("A topic model should improve on words (future work).", beat(["lda"], PAPER_ORDER)),
+        Claim("The models beat most-read and new-first (not tried in the paper).", beat(PAPER_ORDER, _BASELINES)),
+    ]
+
+
+def findings(text: str, metrics: pl.DataFrame, differences: pl.DataFrame, curves: pl.DataFrame) -> pl.DataFrame:
+    """Rows for `study_findings`."""
+    gaps = {
+        ((row["model"], row["feature_set"]), (row["versus_model"], row["versus_feature_set"])): row
+        for row in differences.filter(metric="f1").iter_rows(named=True)
+    }
+    judged = [_judge(claim, [gaps[pair] for pair in claim.pairs if pair in gaps]) for claim in claims(text)]
+    rows = [_ordering(metrics.filter(metric="f1", feature_set=text)), *judged, _more_days(curves)]
+    return pl.DataFrame(rows, ["claim", "verdict", "evidence"], orient="row").with_row_index("position", 1)
+
+
+def _verdict(holds: bool, partly: bool) -> str:
+    return "holds" if holds else "partly holds" if partly else "does not hold"
+
+
+def _ordering(f1: pl.DataFrame) -> Finding:
+    here = dict(f1.filter(pl.col("model").is_in(PAPER_ORDER)).sort(-pl.col("value"), "model")["model", "value"].rows())
+    agree = [here[a] > here[b] for a, b in combinations([model for model in PAPER_ORDER if model in here], 2)]
+    listed = ", ".join(f"{model} {value:.4f}" for model, value in here.items())
+    return (
+        f"By F, the models rank {' > '.join(PAPER_ORDER)}.",
+        _verdict(all(agree), sum(agree) >= 2 / 3 * len(agree)),
+        f"Here: {listed}. {sum(agree)} of {len(agree)} pairs are in the paper's order.",
+    )
+
+
+def _judge(claim: Claim, rows: list[dict[str, Any]]) -> Finding:
+    """A claim holds if every difference is clearly above zero, and partly if some are and none is clearly below."""
+    if not rows:
+        return claim.text, "untested", f"This needs data with {claim.needs}."
+    if any(row["low"] is None for row in rows):
+        return claim.text, "untested", "With one reader, a difference cannot be told from chance."
+    above, below = sum(row["low"] > 0 for row in rows), sum(row["high"] < 0 for row in rows)
+    verdict = _verdict(above == len(rows), above > 0 == below)
+    worst, best = (extreme(rows, key=lambda row: row["value"]) for extreme in (min, max))
+    if len(rows) == 1:
+        return claim.text, verdict, f"F of {_describe(best)}{'' if above or below else ': no clear difference'}."
+    counts = f"Of {len(rows)} differences in F, {above} clearly support it and {below} clearly go against it."
+    return claim.text, verdict, f"{counts} They run from {_describe(worst)} to {_describe(best)}."
+
+
+def _describe(row: dict[str, Any]) -> str:
+    is_about_text = row["model"] == row["versus_model"]
+    what = "{model} on {feature_set} minus on {versus_feature_set}" if is_about_text else "{model} minus {versus_model}"
+    return (what + " = {value:+.4f} (95%: {low:+.4f} to {high:+.4f})").format(**row)
+
+
+def _more_days(curves: pl.DataFrame) -> Finding:
+    claim = "F rises with the number of training days."
+    if curves["training_days"].n_unique() < 2:
+        return claim, "untested", "This needs several days of training."
+    means = curves.group_by("model", "training_days").agg(pl.col("f1").mean()).sort("model", "training_days")
+    ends = [(rows.row(0), rows.row(-1)) for rows in means.partition_by("model")]
+    rises = [last[2] > first[2] for first, last in ends]
+    changes = "; ".join(f"{a[0]} {a[2]:.4f} with {a[1]} day and {b[2]:.4f} with {b[1]}" for a, b in ends)
+    evidence = f"Mean F of {curves['user_id'].n_unique()} readers, with no interval: {changes}."
+    return claim, _verdict(all(rises), any(rises)), evidence
