@@ -1,6 +1,7 @@
 """From models' scores to stored predictions, metrics and paired differences."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 import polars as pl
 
@@ -10,16 +11,46 @@ from newsrec.warehouse.scope import Scope
 
 _TOTALS = f"""
     select m.model, m.feature_set, s.slice, m.metric, (hash(m.user_id) % {READER_GROUPS})::integer as reader_group,
-        sum(m.value::decimal(38, 12))::double as total, count(*) as n
+        sum(round(m.value * 1e10)::bigint)::double / 1e10 as total, count(*) as n
     from group_metrics as m inner join list_slices as s using (group_id)
     group by all
 """
 
 
-def measure(scope: Scope, predictions: pl.DataFrame) -> pl.DataFrame:
-    """Rows of `group_metrics` for rows of `predictions`, by the metric views in sql/results."""
+@dataclass(frozen=True)
+class Assessment:
+    """One model's results on one batch of test lists."""
+
+    predictions: pl.DataFrame
+    group_metrics: pl.DataFrame
+    totals: pl.DataFrame  # what the bootstrap needs
+    picked: pl.DataFrame  # the stories at the top of any list, for coverage
+
+
+def as_predictions(scope: Scope, model: str, feature_set: str, scored: pl.DataFrame) -> pl.DataFrame:
+    """Rows of `examples` with a `score`, as rows of `predictions` that have no run yet."""
+    return scored.select(
+        pl.lit(0).alias("run_id"),
+        pl.lit(scope.task).alias("task"),
+        pl.lit(model).alias("model"),
+        pl.lit(feature_set).alias("feature_set"),
+        "group_id",
+        "user_id",
+        "article_id",
+        pl.when(scope.value("select is_temporal from settings")).then("occurred_at").alias("occurred_at"),
+        "label",
+        pl.col("score").cast(pl.Float64),
+    )
+
+
+def assess(scope: Scope, model: str, feature_set: str, scored: pl.DataFrame) -> Assessment:
+    """Measure scored examples of the scope's current lists, by the views in sql/results."""
+    predictions = as_predictions(scope, model, feature_set, scored)
     scope.replace("predictions", predictions)
-    return scope.frame("from rating_errors" if scope.task == "rating" else "from ranking_metrics")
+    views = ["rating_errors"] if scope.task == "rating" else ["ranking_metrics", "list_qualities"]
+    scope.replace("group_metrics", " union all ".join(f"from {view}" for view in views))
+    picked = scope.frame("select distinct model, feature_set, depth, article_id from top_picks")
+    return Assessment(predictions, scope.frame("from group_metrics"), scope.frame(_TOTALS), picked)
 
 
 class Scorecard:
@@ -28,32 +59,32 @@ class Scorecard:
     def __init__(self, run: RunWriter, scope: Scope) -> None:
         self._run, self._scope = run, scope
         self._totals: list[pl.DataFrame] = []
+        self._picked: list[pl.DataFrame] = []
 
     def add(self, model: str, feature_set: str, scored: pl.DataFrame) -> None:
         """Take test rows of `examples`, from the scope's current lists, with a `score` column."""
-        scope = self._scope
-        predictions = scored.select(
-            pl.lit(self._run.run_id).alias("run_id"),
-            pl.lit(scope.task).alias("task"),
-            pl.lit(model).alias("model"),
-            pl.lit(feature_set).alias("feature_set"),
-            "group_id",
-            "user_id",
-            "article_id",
-            pl.when(scope.value("select is_temporal from settings")).then("occurred_at").alias("occurred_at"),
-            "label",
-            pl.col("score").cast(pl.Float64),
-        )
-        measured = measure(scope, predictions)
-        scope.replace("group_metrics", measured)
-        self._totals.append(scope.frame(_TOTALS))
-        self._run.add("predictions", predictions)
-        self._run.add("group_metrics", measured)
+        self.store(assess(self._scope, model, feature_set, scored))
 
-    def finish(self, pairs: Iterable[tuple[Contender, Contender]]) -> pl.DataFrame:
-        """Store the metrics, and each pair's first minus its second. Returns the headline rows."""
+    def store(self, assessment: Assessment) -> None:
+        self._run.add("predictions", assessment.predictions)
+        self._run.add("group_metrics", assessment.group_metrics)
+        self._totals.append(assessment.totals)
+        self._picked.append(assessment.picked)
+
+    def finish(self, pairs: Iterable[tuple[Contender, Contender]], stories: int = 0) -> pl.DataFrame:
+        """Store the metrics, and each pair's first minus its second. Returns the headline rows.
+
+        Coverage is the share of the `stories` on offer that reached the top of some list.
+        """
         metrics, differences = bootstrap(pl.concat(self._totals), pairs)
+        coverage = (
+            pl.concat(self._picked)
+            .group_by("model", "feature_set", metric=pl.format("coverage@{}", "depth"))
+            .agg(value=pl.col("article_id").n_unique() / max(stories, 1))
+            .with_columns(slice=pl.lit("all"), n=pl.lit(stories, pl.Int64))
+        )
         task = pl.lit(self._scope.task).alias("task")
+        metrics = pl.concat([metrics, coverage], how="diagonal").sort("model", "feature_set", maintain_order=True)
         self._run.add("metrics", metrics.with_columns(task))
         self._run.add("metric_differences", differences.with_columns(task))
         return metrics.filter(slice="all").select(task, pl.exclude("slice"))

@@ -1,0 +1,63 @@
+"""Choosing each list's best stories. Ties go by a seeded draw, never by label or file order."""
+
+import numpy as np
+import polars as pl
+
+from newsrec.models.rankers.base import CatalogueRanker
+from newsrec.models.reads.base import places
+from newsrec.warehouse.runs import SEED
+from newsrec.warehouse.scope import Scope
+
+_LABELLED = """
+    select p.group_id, lists.user_id, p.article_id, lists.occurred_at, (t.group_id is not null)::double as label, p.score
+    from picks as p inner join lists using (group_id) left join topn_truth as t using (group_id, article_id)
+    order by p.group_id, p.score desc
+"""
+
+
+def best_first(scored: pl.DataFrame) -> pl.DataFrame:
+    """Rows with a `score`, each list's together and its best first."""
+    draw = pl.struct("user_id", "article_id").hash(SEED)
+    return scored.sort("group_id", "score", draw, descending=[False, True, False])
+
+
+def first_of_each(ordered: pl.DataFrame, k: int) -> pl.DataFrame:
+    return ordered.filter(pl.int_range(pl.len()).over("group_id") < k)
+
+
+class Catalogue:
+    """Every story that each of a scope's lists may hold, for rankers that score them all."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        lists = scope.frame("select group_id, user_id, occurred_at from lists order by user_id, occurred_at")
+        offered = scope.frame("from topn_catalogue")
+        days, self._users = lists["occurred_at"].unique().sort(), lists["user_id"].unique(maintain_order=True)
+        stories = offered["article_id"].unique()
+        self._stories = stories.gather(stories.hash(SEED).arg_sort())
+        self._groups = lists["group_id"]
+        self._reader, self._day = places(lists["user_id"], self._users), places(lists["occurred_at"], days)
+        self._is_closed = np.ones((len(days), len(stories)), bool)
+        self._is_closed[places(offered["occurred_at"], days), places(offered["article_id"], self._stories)] = False
+        barred = scope.frame("from topn_barred")
+        cells = np.column_stack([places(barred["group_id"], self._groups), places(barred["article_id"], self._stories)])
+        cells = cells[cells[:, 1] >= 0]
+        self._barred = cells[cells[:, 0].argsort()]
+
+    def top(self, ranker: CatalogueRanker, k: int) -> pl.DataFrame:
+        """Each list's best `k` stories, as rows of `examples` with a `score`."""
+        k, first, picks = min(k, len(self._stories)), 0, []
+        for block in ranker.score_stories(self._users, self._stories):
+            start, stop = np.searchsorted(self._reader, [first, first + len(block)])
+            for low in range(start, stop, 256):
+                rows = np.arange(low, min(low + 256, stop))
+                scores = np.where(self._is_closed[self._day[rows]], -np.inf, block[self._reader[rows] - first])
+                barred = self._barred[slice(*np.searchsorted(self._barred[:, 0], [low, rows[-1] + 1]))]
+                scores[barred[:, 0] - low, barred[:, 1]] = -np.inf
+                best = np.argpartition(-scores, k - 1, axis=1)[:, :k]
+                picks.append((rows.repeat(k), best.ravel(), np.take_along_axis(scores, best, 1).ravel()))
+            first += len(block)
+        rows, columns, scores = map(np.concatenate, zip(*picks, strict=True))
+        frame = pl.DataFrame([self._groups.gather(rows), self._stories.gather(columns), pl.Series("score", scores)])
+        with self._scope.lend(frame.filter(pl.col("score").is_finite()), "picks"):
+            return self._scope.frame(_LABELLED)

@@ -1,0 +1,32 @@
+"""Gathering what rankers learn from."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache, partial
+
+import numpy as np
+import polars as pl
+
+from newsrec.evaluation.features import Family, feature_columns, read_features
+from newsrec.evaluation.reads_data import reads_data
+from newsrec.evaluation.scorecard import as_predictions
+from newsrec.models.rankers.base import Scores, Training
+from newsrec.warehouse.scope import Scope
+
+MAIN_METRIC = {"click": "auc", "topn": "ndcg@10"}
+
+
+def read_training(scope: Scope, lists: pl.DataFrame, read: Sequence[Family], learnt: Sequence[Family]) -> Training:
+    """Features of the `read` families for a batch of training lists. Learners may use those of `learnt`."""
+    scope.replace("lists", lists)
+    label = pl.col("label")
+    examples = read_features(scope, read).filter((label.max() > label.min()).over("group_id"))
+    reads = cache(partial(reads_data, scope, scope.value("select test_from from settings")))
+    return Training(examples, feature_columns(examples, learnt), reads, partial(_judge, scope))
+
+
+def _judge(scope: Scope, examples: pl.DataFrame, scores: Mapping[str, Scores]) -> dict[str, Scores]:
+    frames = [as_predictions(scope, name, "", examples.with_columns(score=values)) for name, values in scores.items()]
+    scope.replace("predictions", pl.concat(frames))
+    query = "select model, value from ranking_metrics where metric = $1 order by group_id"
+    judged = scope.frame(query, MAIN_METRIC[scope.task])
+    return {name: np.round(judged.filter(model=name)["value"].to_numpy(), 9) for name in scores}

@@ -1,0 +1,67 @@
+"""What a ranker learns from, and the interface that every ranker has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from newsrec.models.reads.base import ReadsData
+
+Scores = NDArray[np.floating]
+
+
+@dataclass(frozen=True)
+class Training:
+    examples: pl.DataFrame  # whole lists in time order, each with a positive label, and their features
+    columns: Sequence[str]  # the features that a learner may use
+    reads: Callable[[], ReadsData]  # every read known before the cut
+    # The task's main metric on some of the lists, for each named way of scoring them: a value a list, in one order.
+    judge: Callable[[pl.DataFrame, Mapping[str, Scores]], dict[str, Scores]]
+
+    @property
+    def lists(self) -> int:
+        return self.examples["group_id"].n_unique()
+
+    def between(self, first: int, last: int) -> pl.DataFrame:
+        """The examples of the lists numbered from `first`, counting from 0, to just before `last`."""
+        return self.examples.filter(pl.col("group_id").rle_id().is_between(first, last, closed="left"))
+
+
+class Ranker(ABC):
+    # The feature families that the ranker reads, besides `Training.columns` if it is a learner.
+    families: tuple[str, ...] = ()
+    is_learner = False
+
+    def why_not(self, training: Training) -> str | None:
+        """The reason that the ranker cannot run on this data, if there is one."""
+        return None
+
+    def fit(self, training: Training) -> Self:
+        return self
+
+    @abstractmethod
+    def score(self, examples: pl.DataFrame) -> Scores:
+        """A finite number for each example, higher where a click or read is more likely."""
+
+    @property
+    def tuned(self) -> dict[str, object]:
+        """What `fit` chose, for the run's record."""
+        return {}
+
+
+class CatalogueRanker(Ranker):
+    """Needs no features, so for a top ten it scores every story rather than a shortlist."""
+
+    @abstractmethod
+    def score_stories(self, user_ids: pl.Series, article_ids: pl.Series) -> Iterator[Scores]:
+        """Readers x stories, in consecutive blocks of readers."""
+
+
+def is_clear_gain(challenger: Scores, holder: Scores) -> bool:
+    """Whether one per-list metric beats another by more than one standard error of the paired difference."""
+    gains = challenger - holder
+    return len(gains) > 1 and bool(gains.mean() > gains.std(ddof=1) / np.sqrt(len(gains)))

@@ -1,0 +1,59 @@
+"""Rankers that score a reader against every story at once."""
+
+import zlib
+from collections.abc import Callable, Iterator
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from newsrec.models.rankers.base import CatalogueRanker, Scores, Training
+from newsrec.models.reads.base import ReadsModel, places
+from newsrec.warehouse.runs import SEED
+
+
+class PerReader(CatalogueRanker):
+    """A model of each reader's reads before the cut. A story that it has never heard of comes last."""
+
+    def __init__(self, factory: Callable[[], ReadsModel]) -> None:
+        self.model = factory()
+
+    def why_not(self, training: Training) -> str | None:
+        return self.model.why_not(training.reads())
+
+    def fit(self, training: Training) -> Self:
+        self.model.fit(training.reads())
+        return self
+
+    def score(self, examples: pl.DataFrame) -> Scores:
+        user_ids = examples["user_id"].unique().sort()
+        rows, columns = places(examples["user_id"], user_ids), self.model.data.story_columns(examples["article_id"])
+        scores, first = np.empty(len(examples), np.float32), 0
+        for block in self._blocks(user_ids):
+            inside = (rows >= first) & (rows < first + len(block))
+            scores[inside] = block[rows[inside] - first, columns[inside]]
+            first += len(block)
+        return scores
+
+    def score_stories(self, user_ids: pl.Series, article_ids: pl.Series) -> Iterator[Scores]:
+        columns = self.model.data.story_columns(article_ids)
+        return (block[:, columns] for block in self._blocks(user_ids))
+
+    def _blocks(self, user_ids: pl.Series) -> Iterator[Scores]:
+        """Scores with one more column, the last, for unknown stories."""
+        data = self.model.data
+        rows = data.reader_rows(user_ids)
+        for first in range(0, len(rows), data.block_size):
+            block = self.model.scores(rows[first : first + data.block_size])
+            yield np.column_stack([block, block.min(axis=1, initial=0) - 1])
+
+
+class Random(CatalogueRanker):
+    """Seeded noise: what a model must beat to have learnt anything."""
+
+    def score(self, examples: pl.DataFrame) -> Scores:
+        return examples.select(pl.struct("group_id", "article_id").hash(SEED) / 2.0**64).to_series().to_numpy()
+
+    def score_stories(self, user_ids: pl.Series, article_ids: pl.Series) -> Iterator[Scores]:
+        for user_id in user_ids:
+            yield np.random.default_rng([SEED, zlib.crc32(user_id.encode())]).random((1, len(article_ids)))

@@ -1,0 +1,43 @@
+"""A user's scikit-learn-compatible estimator, as a ranker."""
+
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+
+from newsrec.errors import NewsrecError
+from newsrec.models.rankers.base import Ranker, Scores, Training
+
+
+class Plugged(Ranker):
+    """Learns each example's label from `auto`'s features, with gaps filled and columns scaled."""
+
+    is_learner = True
+
+    def __init__(self, name: str, estimator: Any) -> None:
+        self.name, self.estimator = name, estimator
+
+    def why_not(self, training: Training) -> str | None:
+        return None if training.examples["label"].n_unique() > 1 else "it needs clicks and non-clicks before the cut"
+
+    def fit(self, training: Training) -> Self:
+        from sklearn.base import clone
+
+        from newsrec.models.raters import standardiser
+
+        self.columns, self.scaler, self.fitted = training.columns, standardiser(), clone(self.estimator, safe=False)
+        x = self.scaler.fit_transform(training.examples.select(self.columns).to_numpy())
+        self.fitted.fit(x, training.examples["label"].cast(pl.Int64).to_numpy())
+        return self
+
+    def score(self, examples: pl.DataFrame) -> Scores:
+        x = self.scaler.transform(examples.select(self.columns).to_numpy())
+        if hasattr(self.fitted, "predict_proba"):
+            scores = np.asarray(self.fitted.predict_proba(x))[:, -1]
+        elif hasattr(self.fitted, "decision_function"):
+            scores = np.asarray(self.fitted.decision_function(x))
+        else:
+            scores = np.asarray(self.fitted.predict(x))
+        if scores.shape != (len(x),) or not np.isfinite(scores).all():
+            raise NewsrecError(f"The estimator '{self.name}' must give one finite number for each example.")
+        return scores

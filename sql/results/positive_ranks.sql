@@ -1,0 +1,24 @@
+-- One row is a score that some clicked or read story got in a list, and where that put it. No sorting is needed.
+-- positives: Clicked or read stories with this score.
+-- above: Stories with a higher score.
+-- tied: Stories with this score.
+-- beaten: Unclicked stories with a lower score, and half of those with the same.
+-- negatives: Unclicked stories in the list.
+-- @tasks click topn
+with positive_scores as (
+    select run_id, model, feature_set, group_id, score, count(*) as positives
+    from predictions
+    where task in ('click', 'topn') and label > 0
+    group by all
+)
+
+select
+    p.*,
+    sum((o.score > p.score)::integer)::integer as above,
+    sum((o.score = p.score)::integer)::integer as tied,
+    sum((o.score < p.score and o.label = 0)::integer) + (tied - p.positives) / 2 as beaten,
+    sum((o.label = 0)::integer)::integer as negatives
+from positive_scores as p
+inner join predictions as o
+    on p.run_id = o.run_id and p.model = o.model and p.feature_set = o.feature_set and p.group_id = o.group_id
+group by p.run_id, p.model, p.feature_set, p.group_id, p.score, p.positives

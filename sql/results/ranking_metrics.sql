@@ -1,0 +1,75 @@
+-- One row is a model's accuracy on one list. A tie counts as the mean over every way of breaking it.
+-- auc is the share of (clicked, unclicked) pairs in the right order, and needs both. mrr is the mean of 1 / rank
+-- over the clicked stories. nDCG has gain 1 and discount 1 / log2(rank + 1). A list with no click has no rows.
+-- For topn, the reads that missed the top ten count as well.
+-- @tasks click topn
+with wanted as (
+    select group_id, count(*) as stories from topn_truth where is_reachable group by all
+),
+
+-- A tied story is equally likely to take each rank that the tie covers.
+places as (
+    select *, unnest(range(above + 1, above + tied + 1)) as place, positives / tied as weight
+    from positive_ranks
+),
+
+gains as (
+    select
+        run_id,
+        model,
+        feature_set,
+        group_id,
+        round(sum(weight))::integer as positives,
+        sum(weight * beaten) / nullif(max(negatives), 0) as auc,
+        sum(weight / place) as reciprocal,
+        sum(case when place <= 5 then weight / log2(place + 1) else 0 end) as dcg_5,
+        sum(case when place <= 10 then weight / log2(place + 1) else 0 end) as dcg_10,
+        sum(case when place <= 10 then weight else 0 end) as hits,
+        product(case when place <= 10 then greatest(1 - positives / (tied + above + 1 - place), 0) else 1 end) as miss
+    from places
+    group by run_id, model, feature_set, group_id
+),
+
+scored_lists as (
+    select distinct run_id, task, model, feature_set, group_id, user_id
+    from predictions
+    where task = 'topn' or (task = 'click' and label > 0)
+),
+
+ideals as (
+    select range as stories, sum(1 / log2(range + 1)) over (order by range) as dcg from range(1, 11)
+),
+
+totals as (
+    select
+        l.*,
+        gains.* exclude (run_id, model, feature_set, group_id, positives),
+        case when l.task = 'topn' then wanted.stories else gains.positives end as positives
+    from scored_lists as l
+    left join gains using (run_id, model, feature_set, group_id)
+    left join wanted using (group_id)
+),
+
+figures as (
+    select
+        t.run_id,
+        t.task,
+        t.model,
+        t.feature_set,
+        t.group_id,
+        t.user_id,
+        case when t.task = 'click' then t.auc / t.positives end as auc,
+        case when t.task = 'click' then t.reciprocal / t.positives end as mrr,
+        case when t.task = 'topn' then coalesce(t.reciprocal, 0) / t.positives end as "mrr@10",
+        coalesce(t.dcg_5, 0) / ideal_5.dcg as "ndcg@5",
+        coalesce(t.dcg_10, 0) / ideal_10.dcg as "ndcg@10",
+        coalesce(t.hits, 0) / t.positives as "recall@10",
+        coalesce(t.hits, 0) / 10 as "precision@10",
+        1 - coalesce(t.miss, 1) as "hit_rate@10"
+    from totals as t
+    inner join ideals as ideal_5 on least(t.positives, 5) = ideal_5.stories
+    inner join ideals as ideal_10 on least(t.positives, 10) = ideal_10.stories
+    where t.positives > 0
+)
+
+select * from (unpivot figures on columns('^auc|^mrr|@') into name metric value value)
