@@ -28,5 +28,5 @@ def compare(
 ) -> None:
     """Fit models on the past, score the test period, and store the run."""
     run = newsrec.compare(task, db=db, models=models, features=features, test_from=test_from, replay=replay)
-    show(run.metrics, format)
+    show(run.leaderboard if format == "table" else run.metrics, format)
     suggest("report", db)

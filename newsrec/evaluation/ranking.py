@@ -99,7 +99,9 @@ def _check_and_note(request: Request, training_lists: int, counts: Mapping[str, 
             "clicked and an unclicked story. Load more, or move --test-from."
         )
     if counts["one_class_lists"]:
-        note(f"{counts['one_class_lists']:,} of {lists:,} test lists have no click or only clicks: AUC leaves them out.")
+        note(
+            f"{counts['one_class_lists']:,} of {lists:,} test lists have no click or only clicks: AUC leaves them out."
+        )
 
 
 def _chosen(request: Request, reader_story_pairs: int) -> dict[str, Ranker]:

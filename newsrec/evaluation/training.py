@@ -10,9 +10,8 @@ from newsrec.evaluation.features import Family, feature_columns, read_features
 from newsrec.evaluation.reads_data import reads_data
 from newsrec.evaluation.scorecard import as_predictions
 from newsrec.models.rankers.base import Scores, Training
+from newsrec.warehouse.runs import MAIN_METRIC
 from newsrec.warehouse.scope import Scope
-
-MAIN_METRIC = {"click": "auc", "topn": "ndcg@10"}
 
 
 def read_training(scope: Scope, lists: pl.DataFrame, read: Sequence[Family], learnt: Sequence[Family]) -> Training:

@@ -15,6 +15,8 @@ from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.install import digest
 
 SEED = 0
+MAIN_METRIC = {"rating": "mse", "click": "auc", "topn": "ndcg@10"}
+_RUNNERS_UP = ("rmse", "mae", "mrr", "ndcg@5", "recall@10", "coverage@5", "coverage@10")
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,15 @@ class Run:
     kind: str
     metrics: pl.DataFrame
     notes: list[str]
+
+    @property
+    def leaderboard(self) -> pl.DataFrame:
+        """A comparison's `metrics` with a row for each model, best first, and the main metric's interval."""
+        main = MAIN_METRIC[self.metrics["task"][0]]
+        key = ["model", "feature_set"]
+        headline = self.metrics.filter(metric=main).select(*key, pl.col("value").alias(main), "low", "high", "n")
+        others = self.metrics.filter(pl.col("metric").is_in(_RUNNERS_UP)).pivot("metric", index=key, values="value")
+        return headline.join(others, key, "left").sort(main, *key, descending=[main != "mse", False, False])
 
 
 @dataclass

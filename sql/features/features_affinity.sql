@@ -58,7 +58,7 @@ by_class as (
         (coalesce(r.stories, 0) + 10 * usual_share) / (e.stories + 10) as share
     from profiled as e
     inner join article_classes as c on e.article_id = c.article_id
-    left join class_trends as t on c.class = t.class and e.fold = t.fold and e.hour = t.hour
+    left join class_heat as t on c.class = t.class and e.fold = t.fold and e.hour = t.hour
     left join usual on c.class = usual.class
     left join class_reads as r on e.profile_id = r.profile_id and c.class = r.class
 ),

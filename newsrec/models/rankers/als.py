@@ -22,7 +22,9 @@ class Als(ReadsModel):
         from implicit.cpu.als import AlternatingLeastSquares
 
         with threadpool_limits(1, "blas"):  # implicit runs its own threads
-            als = AlternatingLeastSquares(64, 0.05, alpha=10, iterations=10, num_threads=limits.threads, random_state=SEED)
+            als = AlternatingLeastSquares(
+                64, 0.05, alpha=10, iterations=10, num_threads=limits.threads, random_state=SEED
+            )
             als.fit(sparse.csr_matrix(self.data.reads + self.data.strong), show_progress=False)
         self._readers, self._stories = als.user_factors, als.item_factors
 

@@ -42,7 +42,9 @@ class Auto(Ranker):
             return self
         rules = {"most_read": self.most_read} | ({} if newest().why_not(training) else {"newest": newest()})
         judged = training.judge(validation, {name: rule.score(validation) for name, rule in rules.items()})
-        best_rule = "newest" if "newest" in rules and is_clear_gain(judged["newest"], judged["most_read"]) else "most_read"
+        best_rule = (
+            "newest" if "newest" in rules and is_clear_gain(judged["newest"], judged["most_read"]) else "most_read"
+        )
         self.rule = rules[best_rule]
 
         # The trial's lists are spread over the whole earlier period, so that it sees counters of every staleness.
