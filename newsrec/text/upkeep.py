@@ -38,15 +38,15 @@ def refresh(db: Connection, language: str | None = None) -> None:
     """
     if language is not None:
         _set_languages(db, languages.parse(language))
-    _read_new_stories(db)
-    if (fingerprint := db.value(_FINGERPRINT)) != db.value("from text_fit"):
-        from newsrec.text.vectors import article_vectors
+    with _shadowed(db, "articles"), _shadowed(db, "training_articles"):  # both scan the logs
+        _read_new_stories(db)
+        if (fingerprint := db.value(_FINGERPRINT)) != db.value("from text_fit"):
+            from newsrec.text.vectors import article_vectors
 
-        with _shadowed(db, "training_articles"), _shadowed(db, "article_terms"):
-            vectors = article_vectors(db)
-        db.execute("delete from article_vectors")
-        db.append("article_vectors", vectors)
-        db.execute("update text_fit set fingerprint = $1", fingerprint)
+            db.execute("delete from article_vectors")
+            with _shadowed(db, "article_terms"):
+                db.append("article_vectors", article_vectors(db))
+            db.execute("update text_fit set fingerprint = $1", fingerprint)
 
 
 def fit_words(scope: Scope, language: str | None = None) -> None:
