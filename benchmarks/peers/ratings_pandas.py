@@ -18,7 +18,7 @@ import pandas as pd
 CHECKSUM_SQL = """
     select count(*) as rows, round(avg(ln(jcp)), 6) as log_jcp, round(avg(mcp), 6) as mcp,
         round(avg(relevant + novelty + readability + authority + mouse_seconds + page_seconds), 6) as feedback
-    from paper_rows inner join paper_leaking_features using (rating_id)
+    from paper_leaking_features
 """
 ALIASES = Path(__file__).parents[2] / "newsrec" / "warehouse" / "defaults" / "class_aliases.csv"
 FLOORS = {"relevant": 1, "novelty": 1, "readability": 0, "authority": 0, "TimeOnMouse": 0, "TimeOnPage": 0}

@@ -78,10 +78,10 @@ def by_reader(sample: Sample) -> Iterator[pl.DataFrame]:
 
 def by_class_count(scope: Scope, everything: Errors) -> Iterator[pl.DataFrame]:
     """Keep only the most frequent classes, and the rows that have one. JCP and MCP are computed anew each time."""
-    classes = scope.frame("from paper_classes order by n desc, class")
+    classes = scope.frame("select class from paper_tokens group by class order by sum(n) desc, class")["class"]
     whole = everything.table().filter(pl.col("features").is_in(["none", *EXTRACTED]), pl.col("model") != "extra_trees")
     yield whole.with_columns(classes=len(classes))
     for count in [count for count in CLASS_COUNTS if count < len(classes)]:
-        scope.replace("paper_classes", classes.head(count))
+        scope.replace("paper_tokens", "from paper_tokens where list_contains($1, class)", classes[:count].to_list())
         if (sample := Sample.read(scope)).is_testable:
             yield Errors(cross_validate(sample, EXTRACTED), sample.rows["user_id"]).table().with_columns(classes=count)

@@ -38,13 +38,14 @@ class Sample:
     def read(cls, scope: Scope) -> Self:
         # Products taken in another order differ in their last digits.
         rows = scope.frame("""
-            select r.*, f.jcp, f.mcp from paper_rows as r inner join paper_leaking_features as f using (rating_id)
-            order by rating_id
+            select *, dense_rank() over (order by class_list_id, fold) - 1 as honest_row
+            from paper_rows inner join paper_leaking_features using (rating_id) order by rating_id
         """).with_columns(pl.col("jcp", "mcp").round_sig_figs(9))
         levels = np.unique(rows["level"].to_numpy())
-        honest = scope.frame("from paper_honest_features").sort("test_fold", "rating_id", "level")
-        shape = (FOLDS, len(rows), len(levels))
-        return cls(rows, levels, {name: honest[name.lower()].round(9).to_numpy().reshape(shape) for name in EXTRACTED})
+        honest = scope.frame("from paper_honest_features").sort("test_fold", "class_list_id", "fold", "level")
+        shape, picks = (FOLDS, rows["honest_row"].n_unique(), len(levels)), rows["honest_row"].to_numpy()
+        shares = {name: honest[name.lower()].round(9).to_numpy().reshape(shape)[:, picks] for name in EXTRACTED}
+        return cls(rows, levels, shares)
 
     def of_reader(self, user_id: str) -> Self:
         mask = (self.rows["user_id"] == user_id).to_numpy()

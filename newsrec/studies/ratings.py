@@ -65,7 +65,6 @@ def _sample(scope: Scope, run: RunWriter) -> Sample:
         run.note(f"The models are tried on a random {MOST_ROWS:,} of the {kept:,} cleaned ratings.")
         drawn = "from paper_visits semi join paper_rows using (rating_id) order by hash(rating_id) limit $1"
         scope.replace("paper_visits", drawn, MOST_ROWS)
-        scope.replace("rating_classes", "from rating_classes semi join paper_visits using (rating_id)")
     sample = Sample.read(scope)
     if not sample.is_testable:
         raise NewsrecError(
@@ -95,7 +94,7 @@ def _statistics(scope: Scope, printed: dict[str, list[float]]) -> pl.DataFrame:
 
 def _error_table(scope: Scope, sample: Sample, errors: Errors, printed: list[dict[str, Any]]) -> pl.DataFrame:
     """Rows of `rating_study_errors`."""
-    classes = scope.value("select count(*) from paper_classes")
+    classes = scope.value("select count(distinct class) from paper_tokens")
     everyone = errors.table().join(
         pl.DataFrame(printed).explode("features"), ["model", "features"], "left", maintain_order="left"
     )

@@ -13,7 +13,8 @@ with recursive typed as (
     select unnest([alias, class]) from class_aliases
 ),
 
-split as (
+-- Materialised, or DuckDB would try the pattern on every row of the log.
+split as materialized (
     select
         spelling,
         regexp_extract_all(

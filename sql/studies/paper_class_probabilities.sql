@@ -1,16 +1,14 @@
 -- One row is P(class | rating), as in equation 4 of the ratings paper: over all kept ratings, unsmoothed.
 -- n: How many ratings of this value have the class.
--- probability: Their share of all ratings of this value.
-with totals as (
-    select rating, count(*) as n from paper_rows
-    group by all
-),
-
-counts as (
-    select class, rating, count(*) as n from paper_tokens
-    group by all
+-- probability: Their share of all kept ratings of this value.
+with tokens as (
+    select *, class = min(class) over (partition by class_list_id, rating) as is_first from paper_tokens
 )
 
-select counts.class, counts.rating, counts.n, counts.n / totals.n as probability
-from counts
-inner join totals on counts.rating = totals.rating
+select
+    class,
+    rating,
+    sum(n)::bigint as n,
+    sum(n) / sum(sum(n * is_first::integer)) over (partition by rating) as probability
+from tokens
+group by class, rating

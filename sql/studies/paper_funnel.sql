@@ -2,21 +2,23 @@
 -- step: What was done.
 -- n: The rows left.
 -- classes: The distinct classes left; until they are normalised, the distinct spellings.
-with listed as (
-    select article_id, list_append(classes, section) as classes from raw_articles
-    where is_current
-),
-
-spelled as (
-    select r.row_id, r.rating, unnest(list_concat(r.classes, listed.classes)) as spelling
-    from raw_ratings as r
-    left join listed on r.article_id = listed.article_id
-    where r.is_current
+with spelled as (
+    select rating_id, rating, unnest(list_concat(classes, publisher_classes)) as spelling from paper_visits
 ),
 
 typed as (
     select * from spelled
     where trim(spelling) != ''
+),
+
+normalised as (
+    select 4 as position, 'normalise classes' as step, class_list_id, rating, class, n from paper_class_lists
+    union all
+    select 5, 'drop classes seen once, then emptied rows', class_list_id, rating, class, n from paper_tokens
+),
+
+counted as (
+    select *, class = min(class) over (partition by position, class_list_id, rating) as is_first from normalised
 )
 
 select
@@ -26,12 +28,10 @@ select
     count(distinct typed.spelling) as classes
 from typed
 union all
-select 2, 'drop unclassed rows', count(distinct row_id), count(distinct spelling) from typed
+select 2, 'drop unclassed rows', count(distinct rating_id), count(distinct spelling) from typed
 union all
-select 3, 'drop unrated rows', count(distinct row_id), count(distinct spelling) from typed
+select 3, 'drop unrated rows', count(distinct rating_id), count(distinct spelling) from typed
 where rating is not null
 union all
-select 4, 'normalise classes', count(distinct rating_id), count(distinct class) from paper_typed_classes
-union all
-select 5, 'drop classes seen once, then emptied rows', count(distinct rating_id), count(distinct class)
-from paper_tokens
+select position, step, (sum(n) filter (is_first))::bigint, count(distinct class) from counted
+group by all

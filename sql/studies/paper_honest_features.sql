@@ -1,18 +1,20 @@
--- One row is a rating's JCP and MCP for one possible rating, in one round of the study's cross-validation.
+-- One row is JCP and MCP for one possible rating, of a fold's rows with one list of classes, in one round of the
+-- study's cross-validation.
 -- Counts leave out the row's own fold and the round's test fold, so no tested rating reaches a model or its inputs.
 -- P(class | rating) is shrunk towards P(class) as if by 50 more ratings.
+-- fold: The rows' own fold.
 -- test_fold: The fold that this round tests on.
 -- level: The possible rating.
 -- jcp: The product over its classes of P(class | level), as a share of the sum over the levels.
 -- mcp: The mean over its classes of P(class | level), as a share of the sum over the levels.
 with tokens as (
-    select t.rating_id, t.class, r.level, r.fold
-    from paper_tokens as t
-    inner join paper_rows as r on t.rating_id = r.rating_id
+    select distinct class_list_id, class from paper_tokens
 ),
 
 fold_counts as (
-    select class, level, fold, count(*) as n from tokens
+    select t.class, r.level, r.fold, count(*) as n
+    from tokens as t
+    inner join paper_rows as r on t.class_list_id = r.class_list_id
     group by all
 ),
 
@@ -56,12 +58,19 @@ relative as (
 ),
 
 combined as (
-    select t.rating_id, p.test_fold, p.level, exp(sum(p.log_ratio)) as joint, sum(p.probability::float) as total
+    select
+        t.class_list_id,
+        p.fold,
+        p.test_fold,
+        p.level,
+        exp(sum(p.log_ratio)) as joint,
+        sum(p.probability::float) as total
     from tokens as t
-    inner join relative as p on t.class = p.class and t.fold = p.fold
+    inner join relative as p on t.class = p.class
+    semi join paper_rows as r on t.class_list_id = r.class_list_id and p.fold = r.fold
     group by all
 )
 
-select rating_id, test_fold, level, joint / sum(joint) over levels as jcp, total / sum(total) over levels as mcp
+select * exclude (joint, total), joint / sum(joint) over levels as jcp, total / sum(total) over levels as mcp
 from combined
-window levels as (partition by rating_id, test_fold)
+window levels as (partition by class_list_id, fold, test_fold)

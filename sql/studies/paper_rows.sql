@@ -1,6 +1,4 @@
--- One row is a rating that the ratings paper's cleaning keeps: it still has a class. Gaps are filled.
--- mouse_seconds: Seconds spent moving the mouse.
--- page_seconds: Seconds spent on the page.
+-- One row is a rating that the ratings paper's cleaning keeps, as it still has a class, and its place in the study.
 -- level: The rating as a classifier sees it: itself, or on a finer scale the nearest of 11 evenly spaced levels.
 -- fold: Its fold in the study's cross-validation, from 0 to 4. A reader's ratings of one story share a fold.
 -- @cache
@@ -9,10 +7,12 @@ with scale as (
     from paper_visits
 )
 
-select  -- noqa: AM04
-    v.*,
+select
+    v.rating_id,
+    v.user_id,
+    v.class_list_id,
     case when s.is_fine then s.low + round((v.rating - s.low) / s.width) * s.width else v.rating end as level,
     (hash(v.user_id, v.article_id) % 5)::integer as fold
 from paper_visits as v
-semi join paper_tokens as t on v.rating_id = t.rating_id
+semi join paper_tokens as t on v.class_list_id = t.class_list_id and v.rating = t.rating
 cross join scale as s

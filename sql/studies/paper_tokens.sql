@@ -1,6 +1,6 @@
--- One row is a token that the ratings paper's cleaning keeps, with its rating. Repeated ratings of a story stay in.
+-- One row is a row of `paper_class_lists` that the ratings paper keeps: its class is seen more than once.
+-- n: How many ratings have this value and this list of classes.
 -- @cache
-select t.rating_id, t.class, v.rating
-from paper_typed_classes as t
-inner join paper_visits as v on t.rating_id = v.rating_id
-semi join paper_classes as kept on t.class = kept.class
+select class_list_id, rating, class, n
+from paper_class_lists
+qualify sum(n) over (partition by class) > 1
