@@ -1,6 +1,8 @@
 from .errors import NewsrecError as NewsrecError
 from .evaluation.comparison import compare as compare
 from .limits import set_limits as set_limits
+from .reporting.document import Report as Report
+from .reporting.document import report as report
 from .sources.forgetting import forget as forget
 from .sources.loading import Loaded as Loaded
 from .sources.loading import load as load

@@ -1,0 +1,185 @@
+"""Vega-Lite charts, drawn as inline SVG.
+
+Each is about as wide as a phone. Colours are the page's CSS variables, so one drawing serves light, dark and print.
+A row's `role` names its colour, which means the same in every chart: see the top of report.css.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeAlias
+
+from markupsafe import Markup
+
+from newsrec.reporting.results import Query, Row
+from newsrec.reporting.words import number
+
+Spec: TypeAlias = dict[str, Any]
+
+WIDTH, HEIGHT, FONT_SIZE = 360, 250, 12
+_TEXT = {"labelColor": "var(--ink)", "titleColor": "var(--muted)", "labelFontSize": FONT_SIZE, "titleFontSize": 11}
+_CONFIG = {
+    "font": "Arial, Helvetica, Liberation Sans, sans-serif",
+    "aria": False,
+    "background": None,
+    "view": {"stroke": None},
+    "axis": _TEXT | {"titleFontWeight": 400, "gridColor": "var(--line)", "domain": False, "ticks": False},
+    "axisQuantitative": {"tickCount": 4, "labelPadding": 5, "labelColor": "var(--muted)", "labelFlush": False},
+    "text": {"color": "var(--ink)", "fontSize": FONT_SIZE},
+    "point": {"filled": True, "size": 70, "opacity": 1},
+}
+_COLOUR = {"field": "colour", "type": "nominal", "scale": None}
+_LABELS: Spec = {
+    "field": "label",
+    "type": "nominal",
+    "sort": None,
+    "axis": {"title": None, "labelLimit": 150, "labelPadding": 8},
+}
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A chart, the finding that it shows, and the query that it is drawn from."""
+
+    title: str
+    query: Query
+    spec: Spec
+    labels: Mapping[str, str]  # of the roles
+
+    @property
+    def legend(self) -> dict[str, str]:
+        used = {row["role"] for row in self.spec["data"]["values"]}
+        return {role: label for role, label in self.labels.items() if role in used} if len(used) > 1 else {}
+
+    @property
+    def svg(self) -> Markup:
+        import vl_convert
+
+        # Vega escapes every label, so the drawing is safe to inline.
+        return Markup(vl_convert.vegalite_to_svg(self.spec, allowed_base_urls=[]))
+
+
+def _chart(rows: Sequence[Row], layers: list[Spec], height: float, **more: object) -> Spec:
+    return {
+        "data": {"values": [row | {"colour": f"var(--{row['role']})"} for row in rows]},
+        "layer": layers,
+        "width": WIDTH,
+        "height": height,
+        "autosize": {"type": "fit-x", "contains": "padding"},
+        "config": _CONFIG,
+        **more,
+    }
+
+
+def _scale(field: str, title: str, **scale: object) -> Spec:
+    return {"field": field, "type": "quantitative", "title": title, "scale": scale}
+
+
+def _rows(rows: Sequence[Row], axis: str, *, is_bar: bool, signed: bool = False) -> Spec:
+    """A row for each `label`: its `value`, any interval from `low` to `high`, and the figure at the right edge.
+
+    Rows that share a label lie side by side.
+    """
+    labels = [row["label"] for row in rows]
+    depth = max(map(labels.count, labels))
+    rows = [
+        row | {"text": number(row["value"], signed), "place": labels[:i].count(row["label"])}
+        for i, row in enumerate(rows)
+    ]
+    x = _scale("value", axis, zero=is_bar or signed, padding=0 if is_bar else 6)
+    place = {"y": _LABELS}
+    if depth > 1:
+        place["yOffset"] = {"field": "place", "type": "ordinal"}
+    mark = {"type": "bar", "height": 12} if is_bar else {"type": "point"}
+    interval = {"x": x | {"field": "low"}, "x2": {"field": "high"}}
+    layers: list[Spec] = [
+        {"mark": mark, "encoding": place | {"x": x, "color": _COLOUR}},
+        {
+            "mark": {"type": "text", "align": "left", "x": "width", "dx": 8},
+            "encoding": place | {"text": {"field": "text"}},
+        },
+    ]
+    if any(row.get("low") is not None for row in rows):
+        colour = {"value": "var(--ink)"} if is_bar else _COLOUR
+        rule = {"type": "rule", "strokeWidth": 1 if is_bar else 2}
+        layers.append({"mark": rule, "encoding": place | interval | {"color": colour}})
+    if signed:
+        layers.insert(0, {"mark": {"type": "rule", "color": "var(--muted)"}, "encoding": {"x": {"datum": 0}}})
+    return _chart(rows, layers, len(set(labels)) * (9 + 15 * depth))
+
+
+bars = partial(_rows, is_bar=True)
+dots = partial(_rows, is_bar=False)
+gains = partial(_rows, is_bar=False, signed=True)  # with a line at zero
+
+
+def strips(rows: Sequence[Row], axis: str) -> Spec:
+    """A line for each `label`, with a point for the `value` of each of its rows."""
+    encoding = {"y": _LABELS | {"axis": _LABELS["axis"] | {"grid": True}}, "x": _scale("value", axis), "color": _COLOUR}
+    return _chart(rows, [{"mark": "point", "encoding": encoding}], 17 * len({row["label"] for row in rows}))
+
+
+def lines(rows: Sequence[Row], x_axis: str, y_axis: str, *, log_x: bool = False, zero: bool = False) -> Spec:
+    """A line of `y` against `x` for each `series`. Rows marked `is_thin` are drawn faintly, behind the rest."""
+    places = sorted({row["x"] for row in rows})
+    x = _scale("x", x_axis, type="log" if log_x else "linear", zero=False, nice=False, padding=8)
+    encoding = {
+        "x": x | {"axis": {"values": places, "format": "~g", "labelOverlap": "greedy", "labelSeparation": 4}},
+        "y": _scale("y", y_axis, zero=zero),
+        "color": _COLOUR,
+        "detail": {"field": "series"},
+    }
+    layers: list[Spec] = [
+        {"transform": [{"filter": "datum.is_thin"}], "mark": {"type": "line", "strokeWidth": 0.7, "opacity": 0.45}},
+        {"transform": [{"filter": "!datum.is_thin"}], "mark": {"type": "line", "strokeWidth": 2.5}},
+        {"transform": [{"filter": "!datum.is_thin"}], "mark": {"type": "point", "size": 35}},
+    ]
+    return _chart(rows, layers, HEIGHT, encoding=encoding)
+
+
+def scatter(rows: Sequence[Row], x_axis: str, y_axis: str) -> Spec:
+    """A point for each row's `x` and `y`, with its `label` wherever there is room. Earlier rows choose first."""
+    x_domain, y_domain = (_padded([row[axis] for row in rows]) for axis in "xy")
+    width = WIDTH - 60
+    points = [(width * _share(row["x"], x_domain), HEIGHT * (1 - _share(row["y"], y_domain))) for row in rows]
+    spots = _label_spots(points, [len(row["label"]) * FONT_SIZE * 0.52 for row in rows], width)
+    rows = [row | {"dx": spot[0], "dy": spot[1]} if spot else row for row, spot in zip(rows, spots, strict=True)]
+    encoding = {
+        "x": _scale("x", x_axis, domain=x_domain, nice=False, zero=False),
+        "y": _scale("y", y_axis, domain=y_domain, nice=False, zero=False),
+    }
+    offset = {"type": "text", "fontSize": 11, "dx": {"expr": "datum.dx"}, "dy": {"expr": "datum.dy"}}
+    layers: list[Spec] = [
+        {"mark": "point", "encoding": {"color": _COLOUR}},
+        {"transform": [{"filter": "isValid(datum.dx)"}], "mark": offset, "encoding": {"text": {"field": "label"}}},
+    ]
+    return _chart(rows, layers, HEIGHT, encoding=encoding)
+
+
+def _padded(values: Sequence[float]) -> list[float]:
+    margin = 0.08 * (max(values) - min(values)) or 0.01
+    return [min(values) - margin, max(values) + margin]
+
+
+def _share(value: float, domain: Sequence[float]) -> float:
+    return (value - domain[0]) / (domain[1] - domain[0])
+
+
+def _label_spots(
+    points: Sequence[tuple[float, float]], widths: Sequence[float], chart_width: float
+) -> list[tuple[float, float] | None]:
+    """For each point, the offset of its label's centre: the first side that is clear of points and labels."""
+    taken = [(x, y, 8.0) for x, y in points]  # centre and width
+
+    def is_clear(x: float, y: float, width: float) -> bool:
+        is_inside = width / 2 <= x <= chart_width - width / 2
+        return is_inside and all(abs(x - cx) >= (width + w) / 2 or abs(y - cy) >= 11 for cx, cy, w in taken)
+
+    spots: list[tuple[float, float] | None] = []
+    for (x, y), width in zip(points, widths, strict=True):
+        side = width / 2 + 6
+        sides = [(side, 0), (-side, 0), *((dx, dy) for dx in (0, side - 10, 10 - side) for dy in (-12, 12))]
+        spots.append(spot := next(((dx, dy) for dx, dy in sides if is_clear(x + dx, y + dy, width)), None))
+        if spot:
+            taken.append((x + spot[0], y + spot[1], width))
+    return spots

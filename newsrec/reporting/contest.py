@@ -1,0 +1,128 @@
+"""Who was compared in a `compare` run, against which baseline, and whom the results favour."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from newsrec.evaluation.intervals import Contender
+from newsrec.reporting import words
+from newsrec.reporting.results import Query, Row, StoredRun
+
+MAIN_METRICS = {"rating": "mse", "click": "auc", "topn": "ndcg@10"}
+BASELINES = ("most_read", "most_frequent", "mean", "reader_mean")
+ROLES = {"auto": "Auto", "baseline": "Baseline", "other": "Other models"}
+WITHOUT = " without "  # in the feature set of `auto` scored without an analyst's feature
+
+
+def role(model: str) -> str:
+    return "auto" if model == "auto" else "baseline" if model in BASELINES else "other"
+
+
+def by_model(rows: list[Row]) -> list[Row]:
+    """Query rows with each model's label and colour, ready to chart."""
+    return [row | {"label": words.model(row["model"]).label, "role": role(row["model"])} for row in rows]
+
+
+@dataclass(frozen=True)
+class Gain:
+    """A paired difference and its 95% interval, signed so that more is better."""
+
+    value: float
+    low: float | None
+    high: float | None
+
+    @classmethod
+    def of(cls, row: Row, sign: int) -> "Gain":
+        if row["low"] is None:
+            return cls(sign * row["value"], None, None)
+        return cls(sign * row["value"], *sorted([sign * row["low"], sign * row["high"]]))
+
+    @property
+    def is_win(self) -> bool:
+        return self.low is not None and self.low > 0
+
+    @property
+    def is_loss(self) -> bool:
+        return self.high is not None and self.high < 0
+
+    @property
+    def is_tie(self) -> bool:
+        return not (self.is_win or self.is_loss)
+
+
+class Contest:
+    def __init__(self, run: StoredRun) -> None:
+        self.run = run
+        self.metric = MAIN_METRICS[run.task]
+        self.sign = -1 if run.task == "rating" else 1
+        self.scores = {
+            (row["model"], row["feature_set"], row["metric"]): row for row in run.query("headline_metrics").rows
+        }
+        self._differences: dict[object, Row] = {
+            ((row["model"], row["feature_set"]), (row["versus_model"], row["versus_feature_set"])): row
+            for row in run.query("headline_differences", metric=self.metric).rows
+        }
+
+    @cached_property
+    def feature_sets(self) -> list[str]:
+        """The sets that models were compared on, the smallest first."""
+        names = words.in_order("feature_sets", (name for _, name, _ in self.scores if WITHOUT not in name))
+        return [name for name in names if name not in ("none", "novelty")] or names[:1]
+
+    @cached_property
+    def feature_set(self) -> str:
+        """The set of the verdict: the largest that is known before a story is read, if there is one."""
+        usable = [name for name in self.feature_sets if not self.is_after_reading(name)]
+        return usable[-1] if usable else self.feature_sets[0]
+
+    def is_after_reading(self, feature_set: str) -> bool:
+        return feature_set == "novelty" or feature_set in self.run.settings.get("after_reading", [])
+
+    @cached_property
+    def standings(self) -> Query:
+        """The models of the verdict's feature set, and the baselines, the best first."""
+        return self.query("standings")
+
+    @cached_property
+    def field(self) -> list[Contender]:
+        return [(row["model"], row["feature_set"]) for row in self.standings.rows]
+
+    @cached_property
+    def baseline(self) -> Contender | None:
+        """Most read; for ratings, the strongest of the simple rules."""
+        return next((contender for contender in self.field if contender[0] in BASELINES), None)
+
+    @cached_property
+    def auto(self) -> Contender | None:
+        return next((contender for contender in self.field if contender[0] == "auto"), None)
+
+    @cached_property
+    def pick(self) -> Contender:
+        """`auto`, unless a rival clearly beats it: the top one of many test scores is partly luck."""
+        rivals = [contender for contender in self.field if contender[0] not in BASELINES]
+        if self.auto is None:
+            return (rivals or self.field)[0]
+        return next((rival for rival in rivals if (gain := self.gain(self.auto, rival)) and gain.is_loss), self.auto)
+
+    def score(self, contender: Contender, metric: str | None = None) -> float | None:
+        return self.scores.get((*contender, metric or self.metric), {}).get("value")
+
+    def gain(self, contender: Contender, versus: Contender | None) -> Gain | None:
+        """How much better the first is, if the run paired the two."""
+        if row := self._differences.get((contender, versus)):
+            return Gain.of(row, self.sign)
+        if row := self._differences.get((versus, contender)):
+            return Gain.of(row, -self.sign)
+        return None
+
+    def query(self, name: str, **values: str | int) -> Query:
+        """A query of the run, about the main metric and the verdict's feature set."""
+        defaults: Row = {"metric": self.metric, "feature_set": self.feature_set, "sign": self.sign}
+        return self.run.query(name, **defaults | values)
+
+    @property
+    def gain_axis(self) -> str:
+        return f"{'Gain' if self.sign > 0 else 'Fall'} in {words.metric(self.metric)} (right is better)"
+
+    @property
+    def score_axis(self) -> str:
+        return f"{words.metric(self.metric)} ({'higher' if self.sign > 0 else 'lower'} is better)"

@@ -1,0 +1,111 @@
+"""`report`: stored runs as one HTML file that needs no network."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+import duckdb
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError, TemplateSyntaxError
+from markupsafe import Markup
+
+from newsrec.errors import NewsrecError
+from newsrec.paths import DEFAULT_DB, DEFAULT_REPORT, PathLike, shipped
+from newsrec.progress import log, step
+from newsrec.reporting import words
+from newsrec.reporting.outline import outline
+from newsrec.reporting.results import Results, StoredRun, differing
+from newsrec.reporting.verdicts import Verdict
+from newsrec.warehouse.file import open_warehouse
+from newsrec.warehouse.runs import data_version
+
+
+@dataclass(frozen=True)
+class Report:
+    """A written report, and the verdict of each comparison in it."""
+
+    path: Path
+    verdicts: list[Verdict]
+
+    def __str__(self) -> str:
+        return "\n\n".join([*map(str, self.verdicts), f"Report: {self.path}"])
+
+
+def report(
+    output: PathLike = DEFAULT_REPORT,
+    *,
+    db: PathLike = DEFAULT_DB,
+    runs: Iterable[int] | None = None,
+    templates: PathLike | None = None,
+) -> Report:
+    """Write the report of these runs, or else of the latest run of each kind. Two runs of one kind are compared.
+
+    A file in the folder `templates` takes the place of the template, style sheet or query with the same name.
+    """
+    check_paths(output, templates)
+    files = FileSystemLoader([*([templates] if templates else []), shipped("reports")], encoding="utf-8-sig")
+    with open_warehouse(db, "read") as warehouse, step("Writing the report"):
+        results = Results(warehouse, files)
+        chosen = results.runs(list(runs or []))
+        try:
+            chapters = outline(results, chosen)
+            verdicts = [chapter.verdict for chapter in chapters if chapter.verdict]
+            page = _environment(files).get_template("report.html")
+            html = page.render(
+                chapters=chapters,
+                verdicts=verdicts,
+                stale=_stale(results, chosen),
+                is_simulated=warehouse.value("select bool_or(is_simulated) from sources"),
+                database=warehouse.path.name,
+                written_at=datetime.now(UTC),
+            )
+        except (TemplateError, UnicodeDecodeError, duckdb.ProgrammingError) as error:
+            where = f" ({error.filename}, line {error.lineno})" if isinstance(error, TemplateSyntaxError) else ""
+            raise NewsrecError(f"A template or query of the report failed{where}: {error}") from error
+    try:
+        Path(output).write_text(html, encoding="utf-8")
+    except OSError as error:
+        raise NewsrecError(f"The report cannot be written to {output}: {error.strerror}.") from error
+    return Report(Path(output), verdicts)
+
+
+def check_paths(output: PathLike, templates: PathLike | None) -> None:
+    """Refuse, before any long work, paths that cannot serve. The suffix keeps a slip from overwriting data."""
+    path = Path(output)
+    if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
+        raise NewsrecError(f"The report must be a file whose name ends in .html; got '{output}'.")
+    if not path.parent.is_dir():
+        raise NewsrecError(f"There is no folder {path.parent} to write the report in.")
+    if templates and not Path(templates).is_dir():
+        raise NewsrecError(f"There is no folder of templates at {templates}.")
+
+
+def _environment(files: FileSystemLoader) -> Environment:
+    environment = Environment(
+        loader=files, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    helpers = {
+        helper.__name__: helper
+        for helper in (words.term, words.model, words.metric, words.number, words.percent, words.count, words.day)
+    }
+    environment.filters |= helpers
+    environment.globals |= helpers
+    environment.globals["render"] = lambda name, variables: Markup(environment.get_template(name).render(variables))
+    return environment
+
+
+def _stale(results: Results, runs: list[StoredRun]) -> list[str]:
+    """A warning for each run that was made on other data or views than the file now holds."""
+    if results.db.value("select published_at is not null from file_info"):
+        return []  # a published copy need not hold the raw rows
+    data, views = data_version(results.db), dict(results.db.rows("select view_name, version from view_catalog"))
+    warnings = []
+    for run in runs:
+        changes = ["the data has changed"] if run.data_version != data else []
+        if names := differing(run.view_versions, views):
+            shown = [*names[:3], f"{len(names) - 3} more"] if len(names) > 4 else names
+            changes.append(f"views have changed ({words.listed(shown)})")
+        if changes:
+            warnings.append(f"Since run {run.run_id} ({run.kind}), {' and '.join(changes)}.")
+            log.info("Note: %s", warnings[-1])
+    return warnings

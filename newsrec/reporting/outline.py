@@ -1,0 +1,90 @@
+"""Which sections the report has, and in what order.
+
+A section is a module in `sections` and the template of the same name. The module has a `TITLE`, and a `build` that
+returns the template's variables, or nothing if the section would be empty.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from types import ModuleType
+
+from newsrec.reporting.contest import Contest
+from newsrec.reporting.results import Results, Row, StoredRun
+from newsrec.reporting.sections import (
+    all_figures,
+    audiences,
+    class_sweep,
+    data_quality,
+    drivers,
+    feature_sets,
+    findings,
+    learning_curves,
+    own_features,
+    ratings_data,
+    ratings_models,
+    ratings_readers,
+    reads_models,
+    reads_tuning,
+    reproduce,
+    run_changes,
+    sample_lists,
+    standings,
+    topics,
+    tradeoffs,
+)
+from newsrec.reporting.verdicts import QUESTIONS, Verdict, verdict
+
+COMPARISON = (standings, feature_sets, own_features, audiences, tradeoffs, drivers, sample_lists, all_figures)
+STUDIES = {
+    "ratings": ("The ratings paper, retested", (findings, ratings_data, ratings_models, ratings_readers, class_sweep)),
+    "reads": ("The reads paper, retested", (findings, reads_models, learning_curves, reads_tuning, topics)),
+}
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    title: str
+    variables: Row
+
+
+@dataclass(frozen=True)
+class Chapter:
+    anchor: str
+    title: str
+    sections: list[Section]
+    verdict: Verdict | None = None
+
+
+def outline(results: Results, runs: list[StoredRun]) -> list[Chapter]:
+    closing = Chapter("about", "The data and the method", _sections([data_quality, reproduce], results, runs))
+    return [chapter for chapter in (*_changes(runs), *_runs(runs), closing) if chapter.sections or chapter.verdict]
+
+
+def _changes(runs: list[StoredRun]) -> Iterator[Chapter]:
+    for first, second in pairwise(runs):
+        if first.kind == second.kind:
+            title = f"Run {second.run_id} against run {first.run_id}"
+            yield Chapter(f"runs-{first.run_id}-{second.run_id}", title, _sections([run_changes], first, second))
+
+
+def _runs(runs: list[StoredRun]) -> Iterator[Chapter]:
+    kinds = [run.kind for run in runs]
+    for run in runs:
+        anchor, suffix = f"run-{run.run_id}", f" (run {run.run_id})" if kinds.count(run.kind) > 1 else ""
+        if run.task in STUDIES:
+            title, modules = STUDIES[run.task]
+            yield Chapter(anchor, title + suffix, _sections(modules, run))
+        else:
+            contest = Contest(run)
+            sections = _sections(COMPARISON if contest.field else [all_figures], contest)
+            yield Chapter(anchor, QUESTIONS[run.task] + suffix, sections, verdict(contest))
+
+
+def _sections(modules: Iterable[ModuleType], *subject: object) -> list[Section]:
+    return [
+        Section(module.__name__.rpartition(".")[2], module.TITLE, variables)
+        for module in modules
+        if (variables := module.build(*subject))
+    ]

@@ -1,0 +1,35 @@
+"""Each model's score, and its paired gain over the baseline."""
+
+from newsrec.reporting import charts, words
+from newsrec.reporting.charts import Figure
+from newsrec.reporting.contest import ROLES, Contest, Gain, by_model
+from newsrec.reporting.results import Row
+
+TITLE = "How the models compare"
+
+
+def build(contest: Contest) -> Row:
+    return {"contest": contest, "scores": _scores(contest), "gains": _gains(contest)}
+
+
+def _scores(contest: Contest) -> Figure:
+    rows = by_model(contest.standings.rows)
+    best = rows[0]
+    title = f"{best['label']} {'scores' if len(rows) == 1 else 'has the best score,'} {words.number(best['value'])}"
+    if len(rows) > 1 and (lead := contest.gain(*contest.field[:2])):
+        title += f", {'in a tie with' if lead.is_tie else 'clearly ahead of'} {rows[1]['label']}"
+    return Figure(title, contest.standings, charts.dots(rows, contest.score_axis), ROLES)
+
+
+def _gains(contest: Contest) -> Figure | None:
+    if contest.baseline is None:
+        return None
+    query = contest.query("gains", baseline=contest.baseline[0])
+    if not (rows := by_model(query.rows)):
+        return None
+    baseline = words.model(contest.baseline[0])
+    gains = [Gain.of(row, 1) for row in rows]
+    wins, ties = sum(gain.is_win for gain in gains), sum(gain.is_tie for gain in gains)
+    title = f"{wins or 'None'} of {words.count(len(rows), 'model')} clearly beat {baseline}"
+    title += f"; {ties} tied with it" if ties else ""
+    return Figure(title, query, charts.gains(rows, contest.gain_axis), ROLES)

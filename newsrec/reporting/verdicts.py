@@ -1,0 +1,132 @@
+"""The first screen: what should we use, how much better is it, and how sure are we?"""
+
+from dataclasses import dataclass
+
+from newsrec.evaluation.intervals import Contender
+from newsrec.reporting import words
+from newsrec.reporting.contest import Contest, Gain
+from newsrec.reporting.words import count, listed, number, percent
+
+QUESTIONS = {
+    "rating": "Predicting how a reader will rate a story",
+    "click": "Ordering the stories on a page",
+    "topn": "Choosing each reader's daily top ten",
+}
+UNITS = {"rating": "rating", "click": "list", "topn": "reader-day"}
+FEW_READERS = 10  # resampling fewer gives an interval that is too narrow
+
+
+@dataclass(frozen=True)
+class Answer:
+    head: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The outcome of one `compare` run, in plain words."""
+
+    run_id: int
+    question: str
+    use: Answer
+    gain: Answer
+    certainty: Answer
+
+    def __str__(self) -> str:
+        answers = (self.use, self.gain, self.certainty)
+        return "\n".join([self.question, *(f"  {answer.head}. {answer.detail}" for answer in answers)])
+
+
+def verdict(contest: Contest) -> Verdict:
+    run = contest.run
+    if not contest.field:
+        nothing = Answer(
+            "Cannot tell", f"The test period has no list on which {words.metric(contest.metric)} is defined."
+        )
+        return Verdict(run.run_id, QUESTIONS[run.task], nothing, nothing, nothing)
+    gain = contest.gain(contest.pick, contest.baseline)
+    answers = _use(contest, gain), _gain(contest, gain), _certainty(contest, gain)
+    return Verdict(run.run_id, QUESTIONS[run.task], *answers)
+
+
+def _name(contender: Contender) -> str:
+    return words.model(contender[0]).label
+
+
+def _use(contest: Contest, gain: Gain | None) -> Answer:
+    pick, baseline, auto = contest.pick, contest.baseline, contest.auto
+    if gain is None or baseline is None:
+        return Answer("No verdict", "That needs a model and a baseline in one run: compare again without --models.")
+    if gain.is_win:
+        head = f"Use {_name(pick)}"
+        said = ["It is newsrec's own model." if pick == auto else words.model(pick[0]).meaning]
+        rivals = {rival: lead for rival in contest.field if (lead := contest.gain(pick, rival))}
+        if auto and pick != auto:
+            said.append("Here it clearly beat Auto, newsrec's own model.")
+        elif ties := [_name(rival) for rival, lead in rivals.items() if lead.is_tie]:
+            said.append(f"{listed(ties)} tied with it, within the noise.")
+        elif len(rivals) == len(contest.field) - 1 > 1:
+            said.append(f"It clearly beat all {len(rivals)} other approaches.")
+    else:
+        head = f"Stay with {_name(baseline)}"
+        outcome = "did clearly worse" if gain.is_loss else "was not shown to be better"
+        said = [words.model(baseline[0]).meaning, f"{_name(pick)} {outcome}."]
+        if auto and pick != auto:
+            said.append(f"Auto did worse than {_name(pick)}.")
+    if contest.run.task == "rating" and gain.is_win:
+        is_late = contest.is_after_reading(pick[1])
+        said.append(f"It uses {'what is known only after' if is_late else 'only what is known before'} reading.")
+    return Answer(head, " ".join(said).strip())
+
+
+def _gain(contest: Contest, gain: Gain | None) -> Answer:
+    pick, baseline = contest.pick, contest.baseline
+    if gain is None or baseline is None:
+        return Answer(f"{words.metric(contest.metric)} {number(contest.score(pick))}", _in_practice(contest, [pick]))
+    size, task = _size(contest, abs(gain.value)), contest.run.task
+    better, worse = ("less error", "more error") if task == "rating" else ("better", "worse")
+    head = "A tie" if gain.is_tie else f"{size} {better}" if gain.is_win else f"{_name(pick)}: {size} {worse}"
+    scores = (
+        f"{words.metric(contest.metric)} is {number(contest.score(pick))} against {number(contest.score(baseline))}."
+    )
+    return Answer(head, f"{_in_practice(contest, [pick, baseline])} {scores}")
+
+
+def _size(contest: Contest, gain: float) -> str:
+    """AUC is compared in points, as it starts from a half. The rest are shares of the baseline's score."""
+    base = contest.score(contest.baseline) if contest.baseline else None
+    if contest.metric == "auc":
+        return f"{100 * gain:.1f} points".replace("-", "−")
+    return percent(gain / base) if base else number(gain)
+
+
+def _in_practice(contest: Contest, contenders: list[Contender]) -> str:
+    """What the first contender's score means for a reader, and the second's beside it."""
+    metric, scale, sentence = {
+        "rating": ("mae", 1, "{} misses the real rating by {:.2f} points on average"),
+        "click": ("auc", 100, "{} ranks a clicked story above a skipped one {:.0f} times in 100"),
+        "topn": ("hit_rate@10", 100, "{} offers a story that the reader then opens on {:.0f} days in 100"),
+    }[contest.run.task]
+    first, *others = ((_name(c), scale * (contest.score(c, metric) or 0)) for c in contenders)
+    beside = "".join(f"; {name}, {value:.{2 if scale == 1 else 0}f}" for name, value in others)
+    return f"{sentence.format(*first)}{beside}."
+
+
+def _certainty(contest: Contest, gain: Gain | None) -> Answer:
+    [size] = contest.query("test_size", model=contest.pick[0], feature_set=contest.pick[1]).rows
+    is_temporal = contest.run.settings["is_temporal"]
+    lists = count(size["lists"], f"{'later' if is_temporal else 'held-out'} {UNITS[contest.run.task]}")
+    tested = f"Tested on {lists} from {count(size['readers'], 'reader')}."
+    if not is_temporal:
+        tested += " The data has no times, so the test is not temporal."
+    if gain is None:
+        return Answer("Cannot tell", tested)
+    if gain.low is None or gain.high is None:
+        return Answer("Cannot tell", f"{tested} Measuring the noise takes at least two readers.")
+    span = f"between {_size(contest, gain.low).removesuffix(' points')} and {_size(contest, gain.high)}"
+    said = f"The gain is {span}, with 95% confidence. {tested}"
+    if gain.is_tie:
+        return Answer("Within the noise", said)
+    if size["readers"] < FEW_READERS:
+        return Answer("Likely, but few readers", said)
+    return Answer("Well beyond the noise" if gain.low > gain.value / 2 else "Beyond the noise", said)

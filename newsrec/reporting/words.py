@@ -1,0 +1,73 @@
+"""Names and numbers as an editor reads them."""
+
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+_TERMS: dict[str, dict[str, list[str]]] = tomllib.loads(
+    Path(__file__).with_name("terms.toml").read_text(encoding="utf-8")
+)
+MISSING = "–"
+
+
+@dataclass(frozen=True)
+class Term:
+    name: str
+    label: str
+    meaning: str
+
+    def __str__(self) -> str:
+        return self.label
+
+
+def term(name: str, group: str) -> Term:
+    """A name from a group of terms.toml. An analyst's own model or feature set keeps its name."""
+    label, meaning = _TERMS[group].get(name, (name, ""))
+    return Term(name, label, meaning)
+
+
+def model(name: str) -> Term:
+    return term(name, "models")
+
+
+def metric(name: str) -> Term:
+    stem, _, k = name.partition("@")
+    found = term(stem, "metrics")
+    return Term(name, found.label.format(k=k).removesuffix("@"), found.meaning.format(k=k))
+
+
+def in_order(group: str, names: Iterable[str]) -> list[str]:
+    """The distinct names in the order of terms.toml, and then any others."""
+    places = {name: place for place, name in enumerate(_TERMS[group])}
+    return sorted(set(names), key=lambda name: (places.get(name.partition("@")[0], len(places)), len(name), name))
+
+
+def number(value: float | None, signed: bool = False) -> str:
+    """Three decimals for a score, fewer for a large figure, and more where three would show only zeros."""
+    if value is None or value != value:
+        return MISSING
+    size = abs(value)
+    decimals = 0 if isinstance(value, int) or size >= 1000 else 1 if size >= 10 else 4 if 0 < size < 0.001 else 3
+    return f"{value:{'+' if signed else ''},.{decimals}f}".replace("-", "−")
+
+
+def percent(share: float) -> str:
+    return f"{share:,.{1 if abs(share) < 0.095 else 0}%}".replace("-", "−")
+
+
+def count(n: int, noun: str) -> str:
+    """Such as `1 story` or `1,200 stories`."""
+    plural = noun[:-1] + "ies" if noun.endswith("ry") else noun + ("es" if noun.endswith("s") else "s")
+    return f"{n:,} {noun if n == 1 else plural}"
+
+
+def day(when: date) -> str:
+    return f"{when.day} {when:%B %Y}"
+
+
+def listed(names: Iterable[object]) -> str:
+    """Such as `a, b and c`."""
+    *first, last = map(str, names)
+    return f"{', '.join(first)} and {last}" if first else last
