@@ -1,5 +1,7 @@
 from .errors import NewsrecError as NewsrecError
 from .evaluation.comparison import compare as compare
+from .jobs.demonstration import demo as demo
+from .jobs.main_job import run as run
 from .limits import set_limits as set_limits
 from .reporting.document import Report as Report
 from .reporting.document import report as report

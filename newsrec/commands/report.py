@@ -4,9 +4,10 @@ from typing import Annotated
 import typer
 
 import newsrec
-from newsrec.commands._options import Db, Memory, Threads
+from newsrec.commands._load_options import Dates, Explicit, Implicit, Language, Map, Paths, Strong, Timezone
+from newsrec.commands._options import Db, Memory, Replay, TestFrom, Threads
 from newsrec.commands._output import suggest
-from newsrec.paths import DEFAULT_DB, DEFAULT_REPORT
+from newsrec.paths import DEFAULT_DB, DEFAULT_REPORT, DEMO_DB, DEMO_REPORT
 
 app = typer.Typer()
 
@@ -14,6 +15,60 @@ Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Th
 Templates = Annotated[
     Path | None, typer.Option(metavar="DIR", help="A folder of templates to use in place of the shipped ones.")
 ]
+
+
+@app.command(epilog="Example: newsrec run exports/ stories.xlsx -o report.html")
+def run(
+    paths: Paths,
+    output: Output = DEFAULT_REPORT,
+    models: Annotated[str | None, typer.Option(metavar="A,B", help="Models to compare. Default: all.")] = None,
+    test_from: TestFrom = None,
+    replay: Replay = None,
+    map: Map = None,
+    timezone: Timezone = None,
+    dates: Dates = None,
+    implicit: Implicit = None,
+    explicit: Explicit = None,
+    strong: Strong = None,
+    language: Language = None,
+    templates: Templates = None,
+    db: Db = DEFAULT_DB,
+    threads: Threads = None,
+    memory: Memory = None,
+) -> None:
+    """Load files, compare models on every task that they support, and write the report."""
+    written = newsrec.run(
+        paths,
+        output,
+        db=db,
+        models=models,
+        test_from=test_from,
+        replay=replay,
+        templates=templates,
+        map=map,
+        timezone=timezone,
+        dates=dates,
+        implicit=implicit,
+        explicit=explicit,
+        strong=strong,
+        language=language,
+    )
+    typer.echo(written)
+    suggest("recommend --all", db)
+    if any(verdict.task == "topn" for verdict in written.verdicts):
+        suggest("study reads", db)
+
+
+@app.command(epilog="Example: newsrec demo -o demo.html")
+def demo(
+    output: Output = DEMO_REPORT,
+    db: Annotated[Path, typer.Option("--db", metavar="FILE", help="A database file for the demo alone.")] = DEMO_DB,
+    threads: Threads = None,
+    memory: Memory = None,
+) -> None:
+    """Try every task and both studies on a small simulated site."""
+    typer.echo(newsrec.demo(output, db=db))
+    suggest("recommend U1", db)
 
 
 @app.command(epilog="Example: newsrec report --run 1 --run 2 -o changes.html")

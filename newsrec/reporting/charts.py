@@ -29,12 +29,7 @@ _CONFIG = {
     "point": {"filled": True, "size": 70, "opacity": 1},
 }
 _COLOUR = {"field": "colour", "type": "nominal", "scale": None}
-_LABELS: Spec = {
-    "field": "label",
-    "type": "nominal",
-    "sort": None,
-    "axis": {"title": None, "labelLimit": 150, "labelPadding": 8},
-}
+_LABEL_AXIS = {"title": None, "labelLimit": 150, "labelPadding": 8}
 
 
 @dataclass(frozen=True)
@@ -76,20 +71,17 @@ def _scale(field: str, title: str, **scale: object) -> Spec:
 
 
 def _rows(rows: Sequence[Row], axis: str, *, is_bar: bool, signed: bool = False) -> Spec:
-    """A row for each `label`: its `value`, any interval from `low` to `high`, and the figure at the right edge.
+    """A line for each row: its `label`, its `value`, any interval from `low` to `high`, and the figure at the right.
 
-    Rows that share a label lie side by side.
+    A label that repeats the one above is left blank.
     """
     labels = [row["label"] for row in rows]
-    depth = max(map(labels.count, labels))
     rows = [
-        row | {"text": number(row["value"], signed), "place": labels[:i].count(row["label"])}
-        for i, row in enumerate(rows)
+        row | {"text": number(row["value"], signed), "place": f"{i:03}{'' if label == above else label}"}
+        for i, (row, label, above) in enumerate(zip(rows, labels, [None, *labels], strict=False))
     ]
-    x = _scale("value", axis, zero=is_bar or signed, padding=0 if is_bar else 6)
-    place = {"y": _LABELS}
-    if depth > 1:
-        place["yOffset"] = {"field": "place", "type": "ordinal"}
+    x = _scale("value", axis, zero=is_bar or signed, nice=False, padding=0 if is_bar else 6)
+    place = {"y": {"field": "place", "type": "nominal", "axis": _LABEL_AXIS | {"labelExpr": "slice(datum.value, 3)"}}}
     mark = {"type": "bar", "height": 12} if is_bar else {"type": "point"}
     interval = {"x": x | {"field": "low"}, "x2": {"field": "high"}}
     layers: list[Spec] = [
@@ -105,7 +97,7 @@ def _rows(rows: Sequence[Row], axis: str, *, is_bar: bool, signed: bool = False)
         layers.append({"mark": rule, "encoding": place | interval | {"color": colour}})
     if signed:
         layers.insert(0, {"mark": {"type": "rule", "color": "var(--muted)"}, "encoding": {"x": {"datum": 0}}})
-    return _chart(rows, layers, len(set(labels)) * (9 + 15 * depth))
+    return _chart(rows, layers, 22 * len(rows))
 
 
 bars = partial(_rows, is_bar=True)
@@ -115,7 +107,8 @@ gains = partial(_rows, is_bar=False, signed=True)  # with a line at zero
 
 def strips(rows: Sequence[Row], axis: str) -> Spec:
     """A line for each `label`, with a point for the `value` of each of its rows."""
-    encoding = {"y": _LABELS | {"axis": _LABELS["axis"] | {"grid": True}}, "x": _scale("value", axis), "color": _COLOUR}
+    y = {"field": "label", "type": "nominal", "sort": None, "axis": _LABEL_AXIS | {"grid": True}}
+    encoding = {"y": y, "x": _scale("value", axis), "color": _COLOUR}
     return _chart(rows, [{"mark": "point", "encoding": encoding}], 17 * len({row["label"] for row in rows}))
 
 
@@ -124,7 +117,7 @@ def lines(rows: Sequence[Row], x_axis: str, y_axis: str, *, log_x: bool = False,
     places = sorted({row["x"] for row in rows})
     x = _scale("x", x_axis, type="log" if log_x else "linear", zero=False, nice=False, padding=8)
     encoding = {
-        "x": x | {"axis": {"values": places, "format": "~g", "labelOverlap": "greedy", "labelSeparation": 4}},
+        "x": x | {"axis": {"values": places, "format": ",d", "labelOverlap": "greedy", "labelSeparation": 4}},
         "y": _scale("y", y_axis, zero=zero),
         "color": _COLOUR,
         "detail": {"field": "series"},

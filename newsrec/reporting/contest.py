@@ -1,4 +1,4 @@
-"""Who was compared in a `compare` run, against which baseline, and whom the results favour."""
+"""Who was compared in a run, against which baseline, and whom the results favour."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,14 +7,14 @@ from newsrec.evaluation.intervals import Contender
 from newsrec.reporting import words
 from newsrec.reporting.results import Query, Row, StoredRun
 
-MAIN_METRICS = {"rating": "mse", "click": "auc", "topn": "ndcg@10"}
-BASELINES = ("most_read", "most_frequent", "mean", "reader_mean")
-ROLES = {"auto": "Auto", "baseline": "Baseline", "other": "Other models"}
+MAIN_METRICS = {"rating": "mse", "click": "auc", "topn": "ndcg@10", "reads": "f1"}
+BASELINES = ("most_read", "new_first", "most_frequent", "mean", "reader_mean")
+ROLES = {"auto": "Auto", "baseline": "Simple rules", "other": "Other models"}
 WITHOUT = " without "  # in the feature set of `auto` scored without an analyst's feature
 
 
 def role(model: str) -> str:
-    return "auto" if model == "auto" else "baseline" if model in BASELINES else "other"
+    return "auto" if model == "auto" else "baseline" if model in (*BASELINES, "newest", "random") else "other"
 
 
 def by_model(rows: list[Row]) -> list[Row]:
@@ -70,9 +70,9 @@ class Contest:
 
     @cached_property
     def feature_set(self) -> str:
-        """The set of the verdict: the largest that is known before a story is read, if there is one."""
+        """The set of the verdict: the largest that is known before a story is read. A study names its text."""
         usable = [name for name in self.feature_sets if not self.is_after_reading(name)]
-        return usable[-1] if usable else self.feature_sets[0]
+        return self.run.settings.get("text") or (usable[-1] if usable else self.feature_sets[0])
 
     def is_after_reading(self, feature_set: str) -> bool:
         return feature_set == "novelty" or feature_set in self.run.settings.get("after_reading", [])
@@ -88,7 +88,7 @@ class Contest:
 
     @cached_property
     def baseline(self) -> Contender | None:
-        """Most read; for ratings, the strongest of the simple rules."""
+        """The strongest of the baselines that were scored. For click and topn that can only be most read."""
         return next((contender for contender in self.field if contender[0] in BASELINES), None)
 
     @cached_property

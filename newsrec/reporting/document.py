@@ -19,6 +19,12 @@ from newsrec.reporting.verdicts import Verdict
 from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.runs import data_version
 
+# What templates can call, as functions or as filters.
+HELPERS = {
+    name: getattr(words, name)
+    for name in ("term", "model", "metric", "number", "percent", "count", "day", "prose", "with_labels")
+}
+
 
 @dataclass(frozen=True)
 class Report:
@@ -26,9 +32,11 @@ class Report:
 
     path: Path
     verdicts: list[Verdict]
+    is_simulated: bool
 
     def __str__(self) -> str:
-        return "\n\n".join([*map(str, self.verdicts), f"Report: {self.path}"])
+        label = ["SIMULATED DATA: these figures say nothing about real readers."] if self.is_simulated else []
+        return "\n\n".join([*label, *map(str, self.verdicts), f"Report: {self.path}"])
 
 
 def report(
@@ -47,6 +55,7 @@ def report(
     with open_warehouse(db, "read") as warehouse, step("Writing the report"):
         results = Results(warehouse, files)
         chosen = results.runs(list(runs or []))
+        is_simulated = warehouse.value("select exists (from sources where is_simulated)")
         try:
             chapters = outline(results, chosen)
             verdicts = [chapter.verdict for chapter in chapters if chapter.verdict]
@@ -55,7 +64,7 @@ def report(
                 chapters=chapters,
                 verdicts=verdicts,
                 stale=_stale(results, chosen),
-                is_simulated=warehouse.value("select bool_or(is_simulated) from sources"),
+                is_simulated=is_simulated,
                 database=warehouse.path.name,
                 written_at=datetime.now(UTC),
             )
@@ -66,7 +75,7 @@ def report(
         Path(output).write_text(html, encoding="utf-8")
     except OSError as error:
         raise NewsrecError(f"The report cannot be written to {output}: {error.strerror}.") from error
-    return Report(Path(output), verdicts)
+    return Report(Path(output), verdicts, is_simulated)
 
 
 def check_paths(output: PathLike, templates: PathLike | None) -> None:
@@ -81,15 +90,9 @@ def check_paths(output: PathLike, templates: PathLike | None) -> None:
 
 
 def _environment(files: FileSystemLoader) -> Environment:
-    environment = Environment(
-        loader=files, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    helpers = {
-        helper.__name__: helper
-        for helper in (words.term, words.model, words.metric, words.number, words.percent, words.count, words.day)
-    }
-    environment.filters |= helpers
-    environment.globals |= helpers
+    environment = Environment(loader=files, autoescape=True, undefined=StrictUndefined)
+    environment.filters |= HELPERS
+    environment.globals |= HELPERS
     environment.globals["render"] = lambda name, variables: Markup(environment.get_template(name).render(variables))
     return environment
 

@@ -12,7 +12,12 @@ QUESTIONS = {
     "click": "Ordering the stories on a page",
     "topn": "Choosing each reader's daily top ten",
 }
-UNITS = {"rating": "rating", "click": "list", "topn": "reader-day"}
+UNITS = {"rating": "rating", "click": "list", "topn": "daily list"}
+IN_PRACTICE = {
+    "rating": ("mae", "misses the real rating by {} points on average"),
+    "click": ("auc", "puts a clicked story above a skipped one {} times in 100"),
+    "topn": ("hit_rate@10", "has a story that the reader then opens in {} of 100 lists"),
+}
 FEW_READERS = 10  # resampling fewer gives an interval that is too narrow
 
 
@@ -27,14 +32,14 @@ class Verdict:
     """The outcome of one `compare` run, in plain words."""
 
     run_id: int
-    question: str
+    task: str
     use: Answer
     gain: Answer
     certainty: Answer
 
     def __str__(self) -> str:
         answers = (self.use, self.gain, self.certainty)
-        return "\n".join([self.question, *(f"  {answer.head}. {answer.detail}" for answer in answers)])
+        return "\n".join([QUESTIONS[self.task], *(f"  {answer.head}. {answer.detail}" for answer in answers)])
 
 
 def verdict(contest: Contest) -> Verdict:
@@ -43,14 +48,14 @@ def verdict(contest: Contest) -> Verdict:
         nothing = Answer(
             "Cannot tell", f"The test period has no list on which {words.metric(contest.metric)} is defined."
         )
-        return Verdict(run.run_id, QUESTIONS[run.task], nothing, nothing, nothing)
+        return Verdict(run.run_id, run.task, nothing, nothing, nothing)
     gain = contest.gain(contest.pick, contest.baseline)
     answers = _use(contest, gain), _gain(contest, gain), _certainty(contest, gain)
-    return Verdict(run.run_id, QUESTIONS[run.task], *answers)
+    return Verdict(run.run_id, run.task, *answers)
 
 
 def _name(contender: Contender) -> str:
-    return words.model(contender[0]).label
+    return words.model(contender[0]).phrase
 
 
 def _use(contest: Contest, gain: Gain | None) -> Answer:
@@ -59,18 +64,18 @@ def _use(contest: Contest, gain: Gain | None) -> Answer:
         return Answer("No verdict", "That needs a model and a baseline in one run: compare again without --models.")
     if gain.is_win:
         head = f"Use {_name(pick)}"
-        said = ["It is newsrec's own model." if pick == auto else words.model(pick[0]).meaning]
+        said = ["Auto is newsrec's own model." if pick == auto else words.model(pick[0]).meaning]
         rivals = {rival: lead for rival in contest.field if (lead := contest.gain(pick, rival))}
         if auto and pick != auto:
             said.append("Here it clearly beat Auto, newsrec's own model.")
         elif ties := [_name(rival) for rival, lead in rivals.items() if lead.is_tie]:
-            said.append(f"{listed(ties)} tied with it, within the noise.")
+            said.append(f"It is in a tie with {listed(ties)}.")
         elif len(rivals) == len(contest.field) - 1 > 1:
             said.append(f"It clearly beat all {len(rivals)} other approaches.")
     else:
         head = f"Stay with {_name(baseline)}"
         outcome = "did clearly worse" if gain.is_loss else "was not shown to be better"
-        said = [words.model(baseline[0]).meaning, f"{_name(pick)} {outcome}."]
+        said = [words.model(baseline[0]).meaning, f"{words.model(pick[0])} {outcome}."]
         if auto and pick != auto:
             said.append(f"Auto did worse than {_name(pick)}.")
     if contest.run.task == "rating" and gain.is_win:
@@ -82,14 +87,14 @@ def _use(contest: Contest, gain: Gain | None) -> Answer:
 def _gain(contest: Contest, gain: Gain | None) -> Answer:
     pick, baseline = contest.pick, contest.baseline
     if gain is None or baseline is None:
-        return Answer(f"{words.metric(contest.metric)} {number(contest.score(pick))}", _in_practice(contest, [pick]))
+        return Answer(f"{words.metric(contest.metric)} {number(contest.score(pick))}", _in_practice(contest, None))
     size, task = _size(contest, abs(gain.value)), contest.run.task
     better, worse = ("less error", "more error") if task == "rating" else ("better", "worse")
     head = "A tie" if gain.is_tie else f"{size} {better}" if gain.is_win else f"{_name(pick)}: {size} {worse}"
     scores = (
         f"{words.metric(contest.metric)} is {number(contest.score(pick))} against {number(contest.score(baseline))}."
     )
-    return Answer(head, f"{_in_practice(contest, [pick, baseline])} {scores}")
+    return Answer(head, f"{_in_practice(contest, baseline)} {scores}")
 
 
 def _size(contest: Contest, gain: float) -> str:
@@ -100,16 +105,16 @@ def _size(contest: Contest, gain: float) -> str:
     return percent(gain / base) if base else number(gain)
 
 
-def _in_practice(contest: Contest, contenders: list[Contender]) -> str:
-    """What the first contender's score means for a reader, and the second's beside it."""
-    metric, scale, sentence = {
-        "rating": ("mae", 1, "{} misses the real rating by {:.2f} points on average"),
-        "click": ("auc", 100, "{} ranks a clicked story above a skipped one {:.0f} times in 100"),
-        "topn": ("hit_rate@10", 100, "{} offers a story that the reader then opens on {:.0f} days in 100"),
-    }[contest.run.task]
-    first, *others = ((_name(c), scale * (contest.score(c, metric) or 0)) for c in contenders)
-    beside = "".join(f"; {name}, {value:.{2 if scale == 1 else 0}f}" for name, value in others)
-    return f"{sentence.format(*first)}{beside}."
+def _in_practice(contest: Contest, versus: Contender | None) -> str:
+    """What the pick's score means for a reader, and the baseline's beside it."""
+    metric, sentence = IN_PRACTICE[contest.run.task]
+
+    def figure(contender: Contender) -> str:
+        value = contest.score(contender, metric) or 0
+        return f"{value:.2f}" if metric == "mae" else f"{100 * value:.{0 if value >= 0.1 else 1}f}"
+
+    beside = f", against {figure(versus)} for {_name(versus)}" if versus else ""
+    return f"{words.model(contest.pick[0])} {sentence.format(figure(contest.pick))}{beside}."
 
 
 def _certainty(contest: Contest, gain: Gain | None) -> Answer:

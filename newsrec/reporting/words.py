@@ -1,10 +1,13 @@
 """Names and numbers as an editor reads them."""
 
+import re
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
+
+from markupsafe import Markup, escape
 
 _TERMS: dict[str, dict[str, list[str]]] = tomllib.loads(
     Path(__file__).with_name("terms.toml").read_text(encoding="utf-8")
@@ -14,9 +17,9 @@ MISSING = "–"
 
 @dataclass(frozen=True)
 class Term:
-    name: str
     label: str
     meaning: str
+    phrase: str  # its name in the middle of a sentence
 
     def __str__(self) -> str:
         return self.label
@@ -24,8 +27,8 @@ class Term:
 
 def term(name: str, group: str) -> Term:
     """A name from a group of terms.toml. An analyst's own model or feature set keeps its name."""
-    label, meaning = _TERMS[group].get(name, (name, ""))
-    return Term(name, label, meaning)
+    label, meaning, phrase = [*_TERMS[group].get(name, (name, "")), ""][:3]
+    return Term(label, meaning, phrase or label)
 
 
 def model(name: str) -> Term:
@@ -35,7 +38,8 @@ def model(name: str) -> Term:
 def metric(name: str) -> Term:
     stem, _, k = name.partition("@")
     found = term(stem, "metrics")
-    return Term(name, found.label.format(k=k).removesuffix("@"), found.meaning.format(k=k))
+    label = found.label.format(k=k).removesuffix("@")
+    return Term(label, found.meaning.format(k=k), label)
 
 
 def in_order(group: str, names: Iterable[str]) -> list[str]:
@@ -65,6 +69,16 @@ def count(n: int, noun: str) -> str:
 
 def day(when: date) -> str:
     return f"{when.day} {when:%B %Y}"
+
+
+def prose(text: str) -> Markup:
+    """Text for the page, with anything in `backticks` set as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def with_labels(text: str) -> str:
+    """`text` with the model names that are not words, such as l2_joint, replaced by their labels."""
+    return re.sub(r"\b(\w+_\w+|kmeans|lda)\b", lambda name: model(name[0]).label, text)
 
 
 def listed(names: Iterable[object]) -> str:

@@ -1,4 +1,5 @@
 -- The gain over the baseline in each group of readers or stories, with the paired 95% interval.
+-- A group with only one reader has no interval, and is left out.
 select
     slice,
     $sign * value as value,
@@ -7,7 +8,7 @@ select
     n
 from metric_differences
 where
-    run_id = $run_id and slice != 'all' and metric = $metric and isfinite(value)
+    run_id = $run_id and slice != 'all' and metric = $metric and low is not null
     and model = $model and feature_set = $feature_set and versus_model = $baseline
 order by
     split_part(slice, ':', 1),

@@ -1,6 +1,5 @@
--- The eight heaviest words of each topic.
-select topic, list(word order by position)[:8] as words
-from topic_words
+-- The likeliest words of each topic, and how many stories it is the largest topic of.
+select topic, words, stories
+from topics
 where run_id = $run_id
-group by topic
-order by topic
+order by stories desc, topic asc

@@ -17,9 +17,8 @@ def build(contest: Contest) -> Row | None:
         return None
     wins = sum(Gain.of(row, 1).is_win for row in rows)
     share = "all" if wins == len(rows) else f"{wins or 'none'} of"
-    title = (
-        f"{words.model(contest.pick[0])} clearly beats {words.model(contest.baseline[0])} in {share} {len(rows)} groups"
-    )
+    pick, baseline = words.model(contest.pick[0]), words.model(contest.baseline[0])
+    title = f"{pick} clearly beats {baseline.phrase} in {share} {len(rows)} groups"
     if losses := [row["label"].lower() for row in rows if Gain.of(row, 1).is_loss]:
         title += f", and loses for {words.listed(losses)}"
     return {
@@ -32,4 +31,4 @@ def _label(name: str) -> str:
     kind, _, group = name.partition(": ")
     if kind == "story":
         return f"Stories {group.removesuffix(' old')}"
-    return "New readers" if group == "new" else f"Readers of {group.removesuffix(' reads')}"
+    return "New readers" if group == "new" else f"Readers with {group}"

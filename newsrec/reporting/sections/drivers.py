@@ -11,9 +11,13 @@ TITLE = "What drives Auto"
 def build(contest: Contest) -> Row | None:
     axis = f"Harm to {words.metric(contest.metric)} when shuffled"
     figures = {}
-    for level, finding in ("families", "leans most on the family"), ("features", "gets most from the feature"):
+    for level, finding in ("families", "Auto leans most on “{}”"), ("features", "Its most useful feature is {}"):
         query = contest.query(f"important_{level}")
-        rows: list[Row] = [row | {"label": row["name"].replace("_", " "), "role": "auto"} for row in query.rows]
+        rows: list[Row] = [row | {"label": _label(row), "role": "auto"} for row in query.rows]
         if len(rows) > 1 and rows[0]["value"] > 0:
-            figures[level] = Figure(f"Auto {finding} “{rows[0]['label']}”", query, charts.bars(rows, axis), ROLES)
+            figures[level] = Figure(finding.format(rows[0]["label"]), query, charts.bars(rows, axis), ROLES)
     return {"figures": figures} if figures else None
+
+
+def _label(row: Row) -> str:
+    return f"{row['family']}.{row['name']}" if "family" in row else words.term(row["name"], "families").label

@@ -7,4 +7,6 @@ TITLE = "Which conclusions hold"
 
 def build(run: StoredRun) -> Row | None:
     query = run.query("findings")
-    return {"run": run, "query": query} if query.rows else None
+    verdicts = [row["verdict"] for row in query.rows]
+    tally = {verdict: verdicts.count(verdict) for verdict in ("holds", "partly holds", "does not hold")}
+    return {"run": run, "query": query, "tally": tally} if query.rows else None

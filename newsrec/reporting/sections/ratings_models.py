@@ -5,7 +5,7 @@ from newsrec.reporting.charts import Figure
 from newsrec.reporting.results import Row, StoredRun
 
 TITLE = "Three models on each feature"
-FORMS = {"baseline": "Baseline", "other": "No JCP or MCP", "leaky": "As published (leaks)", "honest": "Leak-free"}
+FORMS = {"baseline": "Baseline", "other": "Feedback", "leaky": "As published (leaks)", "honest": "Leak-free"}
 ROLES = {"plain": "other", "as published": "leaky", "leak-free": "honest"}
 MODELS = ("linear", "logistic", "naive_bayes")
 
@@ -15,7 +15,7 @@ def by_form(rows: list[Row]) -> list[Row]:
     return [
         row | {"label": words.model(row["model"]).label, "role": "baseline"}
         if row["features"] == "none"
-        else row | {"label": row["features"], "role": ROLES[row["form"]]}
+        else row | {"label": words.term(row["features"], "paper_features").label, "role": ROLES[row["form"]]}
         for row in rows
     ]
 
@@ -35,7 +35,9 @@ def _leak(run: StoredRun) -> Figure | None:
         return None
     rows = [row | {"label": words.model(row["model"]).label} for row in by_form(query.rows)]
     scores = f"{words.number(published)} on JCP as published, and {words.number(honest)} without the leak"
-    return Figure(f"Extra trees score {scores}", query, charts.bars(rows, "MSE on JCP (lower is better)"), FORMS)
+    return Figure(
+        f"Extra trees have an error of {scores}", query, charts.bars(rows, "MSE on JCP (lower is better)"), FORMS
+    )
 
 
 def _linear(run: StoredRun) -> Figure | None:
@@ -44,5 +46,5 @@ def _linear(run: StoredRun) -> Figure | None:
     if not (honest := [row for row in rows if row["role"] in ("other", "honest")]):
         return None
     best = min(honest, key=lambda row: row["value"])
-    title = f"{best['label']} is the best single feature, with an error of {words.number(best['value'])}"
+    title = f"{best['label']} has the least error of any single feature, {words.number(best['value'])}"
     return Figure(title, query, charts.bars(rows, "MSE of linear regression (lower is better)"), FORMS)

@@ -2,23 +2,32 @@
 
 from newsrec.reporting import charts, words
 from newsrec.reporting.charts import Figure
-from newsrec.reporting.contest import ROLES, by_model
+from newsrec.reporting.contest import ROLES, Contest, by_model
 from newsrec.reporting.results import Row, StoredRun
 
 TITLE = "The six models"
 
 
 def build(run: StoredRun) -> Row | None:
-    query = run.query("standings", metric="f1", feature_set=run.settings["text"], sign=1)
-    if not (rows := by_model(query.rows)):
+    contest = Contest(run)
+    if not contest.field:
         return None
-    title = f"{rows[0]['label']} has the best F here, {words.number(rows[0]['value'])}"
-    if baseline := next((row for row in rows[1:] if row["model"] == "most_read"), None):
-        title += f", against {words.number(baseline['value'])} for Most read"
-    texts = run.query("reads_texts")
+    title, texts = _finding(contest), run.query("reads_texts")
+    chart = charts.dots(by_model(contest.standings.rows), contest.score_axis)
     return {
-        "figure": Figure(title, query, charts.dots(rows, "F (higher is better)"), ROLES),
-        "text": run.settings["text"],
-        "table": run.query("reads_table", feature_set=run.settings["text"]),
-        "texts": texts if len({row["text"] for row in texts.rows}) > 1 else None,
+        "headline": title,
+        "figure": Figure(title, contest.standings, chart, ROLES),
+        "contest": contest,
+        "table": contest.query("reads_table"),
+        "texts": texts if texts.rows else None,
     }
+
+
+def _finding(contest: Contest) -> str:
+    pick, baseline = contest.pick, contest.baseline
+    title = f"The best model, {words.model(pick[0])}, reaches an F of {words.number(contest.score(pick))}"
+    if baseline is None:
+        return title
+    gain = contest.gain(pick, baseline)
+    how = "against" if gain is None else "in a tie with" if gain.is_tie else "ahead of" if gain.is_win else "behind"
+    return f"{title}, {how} {words.model(baseline[0]).phrase} ({words.number(contest.score(baseline))})"

@@ -5,6 +5,10 @@ import shlex
 from newsrec.reporting.results import Results, Row, StoredRun
 
 TITLE = "How to reproduce this"
+OPTIONS = {
+    "compare": ("test_from", "replay", "models", "features"),
+    "study": ("test_from", "test_days", "clusters", "language"),
+}
 
 
 def build(results: Results, runs: list[StoredRun]) -> Row:
@@ -15,10 +19,10 @@ def build(results: Results, runs: list[StoredRun]) -> Row:
 
 
 def _command(run: StoredRun) -> list[str]:
-    is_study = run.kind.startswith("study")
-    command = run.kind.split() if is_study else ["compare", "--task", run.task]
-    options = {} if is_study else {name: run.settings[name] for name in ("test_from", "replay", "models", "features")}
-    for name, value in options.items():
-        if value and (name != "test_from" or run.settings["is_temporal"]):
+    verb = run.kind.split()[0]
+    command = [verb, run.task] if verb == "study" else [verb, "--task", run.task]
+    for name in OPTIONS[verb]:
+        value = run.settings.get(name)
+        if value and (name != "test_from" or run.settings.get("is_temporal", True)):
             command += [f"--{name.replace('_', '-')}", ",".join(value) if isinstance(value, list) else str(value)]
     return command

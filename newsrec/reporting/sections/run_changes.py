@@ -5,17 +5,19 @@ import polars as pl
 from newsrec.evaluation.intervals import READER_GROUPS, bootstrap
 from newsrec.reporting import charts, words
 from newsrec.reporting.charts import Figure
-from newsrec.reporting.contest import MAIN_METRICS, Contest, Gain
+from newsrec.reporting.contest import Contest, Gain
 from newsrec.reporting.results import Row, StoredRun, differing
 
 TITLE = "What changed"
 
 
 def build(first: StoredRun, second: StoredRun) -> Row:
+    figure = _scores(first, second) if first.kind.startswith("compare") else None
     return {
+        "headline": figure.title if figure else "What differed between the two is listed below",
         "first": first,
         "second": second,
-        "figure": _scores(first, second) if first.task in MAIN_METRICS else None,
+        "figure": figure,
         "changes": {
             name: differing(getattr(first, name), getattr(second, name))
             for name in ("settings", "view_versions", "libraries")

@@ -17,7 +17,7 @@ def _scores(contest: Contest) -> Figure:
     best = rows[0]
     title = f"{best['label']} {'scores' if len(rows) == 1 else 'has the best score,'} {words.number(best['value'])}"
     if len(rows) > 1 and (lead := contest.gain(*contest.field[:2])):
-        title += f", {'in a tie with' if lead.is_tie else 'clearly ahead of'} {rows[1]['label']}"
+        title += f", {'in a tie with' if lead.is_tie else 'clearly ahead of'} {words.model(rows[1]['model']).phrase}"
     return Figure(title, contest.standings, charts.dots(rows, contest.score_axis), ROLES)
 
 
@@ -27,7 +27,7 @@ def _gains(contest: Contest) -> Figure | None:
     query = contest.query("gains", baseline=contest.baseline[0])
     if not (rows := by_model(query.rows)):
         return None
-    baseline = words.model(contest.baseline[0])
+    baseline = words.model(contest.baseline[0]).phrase
     gains = [Gain.of(row, 1) for row in rows]
     wins, ties = sum(gain.is_win for gain in gains), sum(gain.is_tie for gain in gains)
     title = f"{wins or 'None'} of {words.count(len(rows), 'model')} clearly beat {baseline}"

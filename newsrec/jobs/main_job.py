@@ -1,0 +1,75 @@
+"""`run`: load, compare every task that the data supports, and report."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any
+
+from newsrec.errors import NewsrecError, check_names
+from newsrec.evaluation import ranking, rating
+from newsrec.evaluation.comparison import compare, split_names
+from newsrec.paths import DEFAULT_DB, DEFAULT_REPORT, PathLike
+from newsrec.progress import log
+from newsrec.reporting.document import Report, check_paths, report
+from newsrec.sources.files import Inputs
+from newsrec.sources.loading import load
+from newsrec.studies.ratings import study_ratings
+from newsrec.warehouse.file import open_warehouse
+from newsrec.warehouse.runs import Run
+from newsrec.warehouse.settings import Moment, resolve, supported_tasks
+
+MODELS = {"rating": rating.MODELS, "click": ranking.MODELS, "topn": ranking.MODELS}
+
+
+def run(
+    paths: Inputs,
+    output: PathLike = DEFAULT_REPORT,
+    *,
+    db: PathLike = DEFAULT_DB,
+    models: str | Iterable[str] | None = None,
+    test_from: Moment | None = None,
+    replay: str | None = None,
+    templates: PathLike | None = None,
+    **load_options: Any,
+) -> Report:
+    """Load files, compare models on every task that the data supports, study any ratings, and write the report.
+
+    Each task takes those of `models` that it knows. A task with too little data is skipped with a note, unless none
+    is left. Other keywords, such as `map` and `timezone`, go to `load`.
+    """
+    check_paths(output, templates)
+    names = split_names(models)
+    check_names("model", names or [], sorted({name for known in MODELS.values() for name in known}))
+    for file in load(paths, db=db, **load_options).files.iter_rows(named=True):
+        log.info("%(file)s holds %(kind)s: %(new)s new, %(replaced)s replaced, %(unchanged)s unchanged.", file)
+
+    with open_warehouse(db, "read") as warehouse:
+        tasks = supported_tasks(warehouse) or [resolve(warehouse).task]  # which says what the data lacks
+    chosen = {task: [name for name in names or [] if name in MODELS[task]] for task in tasks}
+    comparisons = {
+        f"compare --task {task}": partial(compare, task, db=db, models=known, test_from=test_from, replay=replay)
+        for task, known in chosen.items()
+        if known or not names
+    }
+    if not comparisons:
+        raise NewsrecError(f"None of these models is for a task that the data supports ({', '.join(tasks)}).")
+    runs, skipped = _attempt(comparisons)
+    if not runs:
+        raise next(iter(skipped.values()))
+    if "rating" in tasks:
+        studies, unfit = _attempt({"study ratings": partial(study_ratings, db=db)})
+        runs, skipped = runs + studies, skipped | unfit
+    for command, error in skipped.items():
+        log.info("Note: `%s` was skipped. %s", command, error)
+    return report(output, db=db, runs=[done.run_id for done in runs], templates=templates)
+
+
+def _attempt(jobs: Mapping[str, Callable[[], Run]]) -> tuple[list[Run], dict[str, NewsrecError]]:
+    """The runs of the jobs that could be done, and the reason for each that could not."""
+    runs, skipped = [], {}
+    for command, job in jobs.items():
+        log.info("Running `%s`", command)
+        try:
+            runs.append(job())
+        except NewsrecError as error:
+            skipped[command] = error
+    return runs, skipped
