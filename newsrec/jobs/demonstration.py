@@ -24,7 +24,7 @@ def demo(output: PathLike = DEMO_REPORT, *, db: PathLike = DEMO_DB) -> Report:
         with open_warehouse(db, "read") as warehouse:
             if not warehouse.value("select bool_and(is_simulated) from sources"):
                 raise NewsrecError(f"{db} is not a demo database, so it is left as it is. Name a new file with --db.")
-    site = Site(readers=150, stories=300, days=12)
-    load([site.stories(), site.events(1500), site.impressions(1200), site.ratings(1000)], db=db, simulated=True)
+    site = Site(readers=50, stories=300, days=12)
+    load([site.stories(), site.events(600), site.impressions(1000), site.ratings(1200)], db=db, simulated=True)
     runs = [*(compare(task, db=db) for task in TASKS), study_ratings(db=db), study_reads(db=db)]
     return report(output, db=db, runs=[run.run_id for run in runs])

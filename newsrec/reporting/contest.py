@@ -6,8 +6,8 @@ from functools import cached_property
 from newsrec.evaluation.intervals import Contender
 from newsrec.reporting import words
 from newsrec.reporting.results import Query, Row, StoredRun
+from newsrec.warehouse.runs import MAIN_METRIC
 
-MAIN_METRICS = {"rating": "mse", "click": "auc", "topn": "ndcg@10", "reads": "f1"}
 BASELINES = ("most_read", "new_first", "most_frequent", "mean", "reader_mean")
 ROLES = {"auto": "Auto", "baseline": "Simple rules", "other": "Other models"}
 WITHOUT = " without "  # in the feature set of `auto` scored without an analyst's feature
@@ -52,7 +52,7 @@ class Gain:
 class Contest:
     def __init__(self, run: StoredRun) -> None:
         self.run = run
-        self.metric = MAIN_METRICS[run.task]
+        self.metric = "f1" if run.kind == "study reads" else MAIN_METRIC[run.task]
         self.sign = -1 if run.task == "rating" else 1
         self.scores = {
             (row["model"], row["feature_set"], row["metric"]): row for row in run.query("headline_metrics").rows

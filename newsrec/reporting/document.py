@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
 from markupsafe import Markup
 
 from newsrec.errors import NewsrecError
+from newsrec.evaluation.features import PREFIX
 from newsrec.paths import DEFAULT_DB, DEFAULT_REPORT, PathLike, shipped
 from newsrec.progress import log, step
 from newsrec.reporting import words
@@ -105,9 +106,9 @@ def _stale(results: Results, runs: list[StoredRun]) -> list[str]:
     warnings = []
     for run in runs:
         changes = ["the data has changed"] if run.data_version != data else []
-        if names := differing(run.view_versions, views):
-            shown = [*names[:3], f"{len(names) - 3} more"] if len(names) > 4 else names
-            changes.append(f"views have changed ({words.listed(shown)})")
+        # A new view cannot change a run, unless it is a feature.
+        if names := [n for n in differing(run.view_versions, views) if n in run.view_versions or n.startswith(PREFIX)]:
+            changes.append(f"views have changed ({words.listed(names)})")
         if changes:
             warnings.append(f"Since run {run.run_id} ({run.kind}), {' and '.join(changes)}.")
             log.info("Note: %s", warnings[-1])

@@ -1,5 +1,6 @@
 """The first screen: what should we use, how much better is it, and how sure are we?"""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from newsrec.evaluation.intervals import Contender
@@ -59,29 +60,36 @@ def _name(contender: Contender) -> str:
 
 
 def _use(contest: Contest, gain: Gain | None) -> Answer:
-    pick, baseline, auto = contest.pick, contest.baseline, contest.auto
-    if gain is None or baseline is None:
+    if gain is None or contest.baseline is None:
         return Answer("No verdict", "That needs a model and a baseline in one run: compare again without --models.")
     if gain.is_win:
-        head = f"Use {_name(pick)}"
-        said = ["Auto is newsrec's own model." if pick == auto else words.model(pick[0]).meaning]
-        rivals = {rival: lead for rival in contest.field if (lead := contest.gain(pick, rival))}
-        if auto and pick != auto:
-            said.append("Here it clearly beat Auto, newsrec's own model.")
-        elif ties := [_name(rival) for rival, lead in rivals.items() if lead.is_tie]:
-            said.append(f"It is in a tie with {listed(ties)}.")
-        elif len(rivals) == len(contest.field) - 1 > 1:
-            said.append(f"It clearly beat all {len(rivals)} other approaches.")
-    else:
-        head = f"Stay with {_name(baseline)}"
-        outcome = "did clearly worse" if gain.is_loss else "was not shown to be better"
-        said = [words.model(baseline[0]).meaning, f"{words.model(pick[0])} {outcome}."]
-        if auto and pick != auto:
-            said.append(f"Auto did worse than {_name(pick)}.")
-    if contest.run.task == "rating" and gain.is_win:
+        return Answer(f"Use {_name(contest.pick)}", " ".join(filter(None, _why_change(contest))))
+    return Answer(f"Stay with {_name(contest.baseline)}", " ".join(_why_stay(contest, contest.baseline, gain)))
+
+
+def _why_change(contest: Contest) -> Iterator[str]:
+    pick = contest.pick
+    yield "It is newsrec's own model." if pick == contest.auto else words.model(pick[0]).sentence
+    leads = {rival: lead for rival in contest.field if (lead := contest.gain(pick, rival))}
+    if contest.auto not in (None, pick):
+        yield "Here it clearly beat Auto, newsrec's own model."
+    elif ties := [_name(rival) for rival, lead in leads.items() if lead.is_tie]:
+        yield f"It is in a tie with {listed(ties, most=3)}."
+    elif len(leads) == len(contest.field) - 1 > 1 and all(lead.is_win for lead in leads.values()):
+        yield f"It clearly beat all {len(leads)} other approaches."
+    if contest.run.task == "rating":
         is_late = contest.is_after_reading(pick[1])
-        said.append(f"It uses {'what is known only after' if is_late else 'only what is known before'} reading.")
-    return Answer(head, " ".join(said).strip())
+        yield f"It uses {'what is known only after' if is_late else 'only what is known before'} reading."
+
+
+def _why_stay(contest: Contest, baseline: Contender, gain: Gain) -> Iterator[str]:
+    pick = contest.pick
+    yield words.model(baseline[0]).sentence
+    yield f"{words.model(pick[0])} {'did clearly worse' if gain.is_loss else 'was not shown to be better'}."
+    if contest.auto not in (None, pick):
+        yield f"Auto did worse than {_name(pick)}."
+    if winners := [_name(rival) for rival in contest.field if (lead := contest.gain(rival, baseline)) and lead.is_win]:
+        yield f"The baseline did lose to {listed(winners, most=3)}, but among many models that can be luck."
 
 
 def _gain(contest: Contest, gain: Gain | None) -> Answer:
@@ -128,6 +136,8 @@ def _certainty(contest: Contest, gain: Gain | None) -> Answer:
         return Answer("Cannot tell", tested)
     if gain.low is None or gain.high is None:
         return Answer("Cannot tell", f"{tested} Measuring the noise takes at least two readers.")
+    if gain.low == gain.high == 0:
+        return Answer("No difference", f"The two scored the same for every reader. {tested}")
     span = f"between {_size(contest, gain.low).removesuffix(' points')} and {_size(contest, gain.high)}"
     said = f"The gain is {span}, with 95% confidence. {tested}"
     if gain.is_tie:

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -20,6 +20,11 @@ class Term:
     label: str
     meaning: str
     phrase: str  # its name in the middle of a sentence
+
+    @property
+    def sentence(self) -> str:
+        """A model's meaning, to follow a mention of it."""
+        return f"It {self.meaning[0].lower()}{self.meaning[1:]}" if self.meaning else ""
 
     def __str__(self) -> str:
         return self.label
@@ -81,7 +86,7 @@ def with_labels(text: str) -> str:
     return re.sub(r"\b(\w+_\w+|kmeans|lda)\b", lambda name: model(name[0]).label, text)
 
 
-def listed(names: Iterable[object]) -> str:
-    """Such as `a, b and c`."""
-    *first, last = map(str, names)
+def listed(names: Sequence[str], most: int = 4) -> str:
+    """Such as `a, b and c`, or `a, b and 7 more`."""
+    *first, last = names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
     return f"{', '.join(first)} and {last}" if first else last
