@@ -1,17 +1,17 @@
 -- One row is an example, with the reader's other answers on that visit. They exist only after reading.
 -- An excess is how far earlier ratings lay above the mean of their own `relevant` and `novelty`, shrunk towards 0.
--- answered: The mean of `relevant` and `novelty`.
--- relevant_effect: The reader's shrunken mean residual when they gave this `relevant`.
--- novelty_effect: The same, for this `novelty`.
--- reader_excess: The reader's excess.
--- reader_slack: How far the reader's ratings usually are from `answered`, either way.
--- excess_1: The excess of the reader's latest rating.
--- excess_5: The same, over the latest 5 ratings.
--- excess_20: The same, over the latest 20.
--- pair_excess: The reader's excess when they gave this `relevant` and `novelty`.
--- pair_lately: The same, within their latest 40 ratings.
--- verdict_excess: The reader's excess when they gave this `readability` and `authority`.
--- class_excess: The mean over the example's classes of the reader's excess in the class.
+-- answered: The mean of the answers on relevance and novelty.
+-- relevant_effect: How the reader rated stories that they found this relevant.
+-- novelty_effect: How the reader rated stories that they found this novel.
+-- reader_excess: How far the reader rates above their answers.
+-- reader_slack: How far the reader's ratings usually lie from their answers, either way.
+-- excess_1: How far the reader's latest rating lay above their answers.
+-- excess_5: How far the reader's latest 5 ratings lay above their answers.
+-- excess_20: How far the reader's latest 20 ratings lay above their answers.
+-- pair_excess: How far the reader rated above this pair of answers on relevance and novelty.
+-- pair_lately: How far the reader rated above this pair of answers, within their latest 40 ratings.
+-- verdict_excess: How far the reader rated above their answers, given this readability and authority.
+-- class_excess: How far the reader rated above their answers in the story's classes.
 -- @tasks rating
 -- @set explicit
 with visits as (

@@ -1,21 +1,21 @@
 -- One row is an example, with how its classes were rated before. An effect is a shrunken mean of residuals.
--- class_count: How many classes the example has.
+-- class_count: How many classes the story has.
 -- count_effect: How the reader rated stories with that many classes.
 -- count_surplus: The number of classes, minus the reader's usual.
--- class_effect: The mean of its classes' effects among all readers.
--- reader_effect: The mean of its classes' effects for this reader.
--- reader_effect_min: The lowest of those.
--- reader_effect_max: The highest of those.
--- reader_effect_sum: The sum of those.
--- reader_level: As `reader_effect`, but against the mean of all readers.
--- reader_lift: As `reader_effect_sum`, but against the reader's latest 10 ratings at the time.
--- reader_class_ratings: The mean over its classes of the log of 1 + the reader's ratings of the class.
--- explained_1: The `reader_effect` of the reader's latest rating: how much of it was down to its classes.
--- explained_3: The same, over the latest 3 ratings.
--- explained_10: The same, over the latest 10.
--- explained_40: The same, over the latest 40.
--- explained_feed: The same, over the reader's ratings of the feed.
--- explained_story: The same, over the story's ratings.
+-- class_effect: How all readers rated its classes.
+-- reader_effect: How the reader rated its classes.
+-- reader_effect_min: How the reader rated their least liked of its classes.
+-- reader_effect_max: How the reader rated their best liked of its classes.
+-- reader_effect_sum: How the reader rated its classes, added up.
+-- reader_level: How the reader rated its classes, against the mean of all readers.
+-- reader_lift: How the reader rated its classes, against their latest 10 ratings at the time.
+-- reader_class_ratings: How often the reader has rated its classes (log).
+-- explained_1: How much of the reader's latest rating was down to its classes.
+-- explained_3: How much of the reader's latest 3 ratings was down to their classes.
+-- explained_10: How much of the reader's latest 10 ratings was down to their classes.
+-- explained_40: How much of the reader's latest 40 ratings was down to their classes.
+-- explained_feed: How much of the reader's ratings of the feed was down to their classes.
+-- explained_story: How much of the story's ratings was down to their classes.
 -- @tasks rating
 -- @set topics
 with moments as (

@@ -3,15 +3,15 @@
 -- stand for five even bands. P(class | rating) is shrunk towards P(class) as if by 50 more ratings.
 -- Each is a share of the sum over the five, since only their ratios tell one rating from another.
 -- jcp_1: The product over its classes of P(class | rating 1).
--- jcp_2: The same, for rating 2.
--- jcp_3: The same, for rating 3.
--- jcp_4: The same, for rating 4.
--- jcp_5: The same, for rating 5.
+-- jcp_2: The product over its classes of P(class | rating 2).
+-- jcp_3: The product over its classes of P(class | rating 3).
+-- jcp_4: The product over its classes of P(class | rating 4).
+-- jcp_5: The product over its classes of P(class | rating 5).
 -- mcp_1: The mean over its classes of P(class | rating 1).
--- mcp_2: The same, for rating 2.
--- mcp_3: The same, for rating 3.
--- mcp_4: The same, for rating 4.
--- mcp_5: The same, for rating 5.
+-- mcp_2: The mean over its classes of P(class | rating 2).
+-- mcp_3: The mean over its classes of P(class | rating 3).
+-- mcp_4: The mean over its classes of P(class | rating 4).
+-- mcp_5: The mean over its classes of P(class | rating 5).
 -- @tasks rating
 -- @set topics
 with scaled as (

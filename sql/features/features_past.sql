@@ -1,23 +1,23 @@
 -- One row is an example, with what earlier ratings say of its reader, story and feed.
 -- An effect is a mean of residuals (a rating minus its reader's mean at the time), shrunk towards 0.
 -- reader_mean: The reader's mean rating.
--- reader_ratings: The log of 1 + the reader's ratings.
--- reader_spread: The reader's mean absolute residual.
+-- reader_ratings: How many ratings the reader has given (log).
+-- reader_spread: How far the reader's ratings usually lie from their mean.
 -- last_rating: The reader's latest rating.
--- last_1: The residual of the reader's latest rating.
--- last_3: The mean residual of the reader's latest 3 ratings.
--- last_10: The same, of the latest 10.
--- last_40: The same, of the latest 40.
+-- last_1: How far the reader's latest rating lay above their mean.
+-- last_3: How far the reader's latest 3 ratings lay above their mean.
+-- last_10: How far the reader's latest 10 ratings lay above their mean.
+-- last_40: How far the reader's latest 40 ratings lay above their mean.
 -- story_effect: How other readers rated the story.
--- story_ratings: The log of 1 + the story's ratings.
+-- story_ratings: How many ratings the story has (log).
 -- feed_effect: How all readers rated the feed.
--- feed_ratings: The log of 1 + the feed's ratings.
+-- feed_ratings: How many ratings the feed has (log).
 -- reader_feed_effect: How the reader rated the feed.
--- reader_feed_level: The same, but against the mean of all readers.
--- reader_feed_spread: The mean absolute residual of the reader's ratings of the feed.
--- reader_feed_ratings: The log of 1 + the reader's ratings of the feed.
+-- reader_feed_level: How the reader rated the feed, against the mean of all readers.
+-- reader_feed_spread: How far the reader's ratings of the feed lie from the reader's mean.
+-- reader_feed_ratings: How often the reader has rated the feed (log).
 -- reader_feed_lately: How the reader rated the feed within their latest 20 ratings.
--- reader_feed_run: How many of those 20 were of the feed.
+-- reader_feed_run: How many of the reader's latest 20 ratings were of the feed.
 -- @tasks rating
 -- @set history
 select

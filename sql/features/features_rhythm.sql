@@ -1,19 +1,19 @@
 -- One row is an example, with the streaks and the pace of earlier ratings.
 -- A surprise is a residual minus the reader's effect for the feed. A pace is a mean `pause` before earlier ratings.
 -- The example's own pause spans its visit, so it is left to the `implicit` set.
--- streakiness: How much of a residual this reader tends to carry into their next rating.
--- carry_over: `streakiness` times the mean residual of the reader's latest 3 ratings.
--- swing: The mean change from one residual to the next, over the reader's latest 5 ratings.
--- surprise_2: The mean surprise of the reader's latest 2 ratings.
--- surprise_10: The same, of the latest 10.
--- story_surprise: The shrunken mean surprise of the story's ratings.
--- story_hours: The log of 1 + the hours since the story's first rating.
--- sitting: The log of 1 + the reader's ratings in the last three hours.
--- pace_1: The pause before the reader's latest rating.
--- pace_5: The pace of the reader's latest 5 ratings.
--- story_pace: The pace of the story's ratings, against everyone's.
--- feed_pace: The same, of the feed's ratings.
--- reader_feed_pace: The same, of the reader's ratings of the feed.
+-- streakiness: How much this reader tends to carry a high or low rating into the next.
+-- carry_over: The reader's latest 3 ratings, weighted by how streaky the reader is.
+-- swing: How much the reader's latest 5 ratings jumped about.
+-- surprise_2: How far the reader's latest 2 ratings lay above their usual for those feeds.
+-- surprise_10: How far the reader's latest 10 ratings lay above their usual for those feeds.
+-- story_surprise: How far others rated the story above their usual for the feed.
+-- story_hours: The hours since the story's first rating (log).
+-- sitting: The reader's ratings in the last three hours (log).
+-- pace_1: How long the reader took before their latest rating.
+-- pace_5: How long the reader took before their latest 5 ratings.
+-- story_pace: How long others took before rating the story.
+-- feed_pace: How long readers took before rating the feed's stories.
+-- reader_feed_pace: How long the reader took before rating the feed's stories.
 -- @tasks rating
 -- @set history
 with moments as (

@@ -2,10 +2,10 @@
 -- Times are the log of 1 + seconds.
 -- dwell: The time on the page.
 -- dwell_surplus: The time on the page, minus the reader's usual.
--- dwell_1: The `dwell_surplus` of the reader's latest rating.
--- dwell_5: The same, over the latest 5 ratings.
--- dwell_story: The same, over the story's ratings.
--- dwell_feed: The same, over the feed's ratings.
+-- dwell_1: The time on the reader's latest rated page, minus their usual.
+-- dwell_5: The time on the reader's latest 5 rated pages, minus their usual.
+-- dwell_story: The time that others spent on the story, minus their usual.
+-- dwell_feed: The time that readers spent on the feed's stories, minus their usual.
 -- mouse: The time spent moving the mouse.
 -- mouse_surplus: The time spent moving the mouse, minus the reader's usual.
 -- pause: The time since the reader's latest rating, up to half an hour. It spans the visit, so it is not `history`.
