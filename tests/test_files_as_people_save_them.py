@@ -118,6 +118,13 @@ def test_ids_that_have_lost_digits_are_bad_rows(tmp_path):
     assert "rounded" in batch.rejected["reason"].item()
 
 
+def test_a_workbook_keeps_long_ids_only_as_text(tmp_path):
+    pl.DataFrame({"user_id": [2**62 + 1, 7], "item_id": str(2**62 + 1)}).write_excel(tmp_path / "a.xlsx")
+    [batch] = parsed(tmp_path / "a.xlsx")
+    assert batch.rows.select("user_id", "article_id").rows() == [("7", str(2**62 + 1))]
+    assert batch.rejected["line"].to_list() == [2]
+
+
 def test_an_ambiguous_date_needs_an_option_which_is_remembered(db, tmp_path):
     first = write(tmp_path / "1.csv", EVENTS, "u,a,01/02/2024 10:00")
     with pytest.raises(NewsrecError, match=r"line 2 has '01/02/2024 10:00'.*--dates day-first"):

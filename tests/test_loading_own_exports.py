@@ -157,7 +157,7 @@ def test_views_find_their_story_and_other_pages_are_no_stories(db, tmp_path, sto
     paths = ["/news/big-story?utm_id=1", "/news/other-1", "/?x=1", "/news/", "/tag/cats", "/search?q=a", "/topics/ai"]
     lines = [f"u,https://example.com{path},2024-01-01,Seen" for path in paths] + ["v,/news/big-story,2024-01-01,Seen"]
     views = write(tmp_path / "views.csv", "user_id,url,timestamp,page_title", *lines)
-    stories = write(tmp_path / "cms.csv", "id,title,url", f"7,Big,{STORY}", "8,AI,/topics/ai")
+    stories = write(tmp_path / "cms.csv", "id,title,url", f"7,Big,{STORY}", "8,AI,/topics/ai", "9,Home,/")
     for path in (stories, views) if stories_first else (views, stories):
         notes = newsrec.load(path, db=db).notes
     other = "https://example.com/news/other-1"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Literal
 
 Kind = Literal["stories", "ratings", "events", "impressions", "histories"]
@@ -54,6 +55,7 @@ FIELDS_OF: dict[Kind, tuple[str, ...]] = {
 }
 
 
+@lru_cache(maxsize=10_000)
 def plain(name: str) -> str:
     """A name without case, spaces or punctuation, so that `userId` and `User ID` are `user_id`."""
     return re.sub(r"[\W_]+", "", name).casefold()

@@ -40,15 +40,14 @@ class Parser:
     def _parse(self, batch: pl.DataFrame) -> Parsed:
         batch = without_padding(self.plan, batch)
         check_sizes(self.plan, batch)
-        rows = batch.select(PROBLEM, LEFT_OUT, *self.plan.ready, line=LINE)
-        for field, column in self.plan.columns.items():
-            parsed, given, expected = self._field(batch, field, column)
-            if parsed.null_count() > given.null_count():
-                rows = rows.with_columns(reject(parsed.is_null() & given.is_not_null(), f"{column} is not {expected}"))
-            rows = rows.with_columns(parsed.alias(field))
+        flags: list[pl.Expr] = []
+        fields = {field: self._field(batch, field, column, flags) for field, column in self.plan.columns.items()}
         for bundle, columns in self.plan.bundles.items():
-            cells = {column: self._field(batch, bundle, column)[0] for column in columns}
-            rows = rows.with_columns(pl.DataFrame(cells).to_struct(bundle)) if cells else rows
+            if cells := {column: self._field(batch, bundle, column, flags) for column in columns}:
+                fields[bundle] = pl.DataFrame(cells).to_struct()
+        rows = batch.select(PROBLEM, LEFT_OUT, *self.plan.ready, line=LINE, **fields)
+        for flag in flags:
+            rows = rows.with_columns(flag)
         rows = self._identified(rows)
         is_bad = rows[PROBLEM].is_not_null() & (rows[LEFT_OUT].is_null() | batch[PROBLEM].is_not_null())
         return Parsed(
@@ -57,8 +56,8 @@ class Parser:
             rows[LEFT_OUT].filter(~is_bad).drop_nulls(),
         )
 
-    def _field(self, batch: pl.DataFrame, field: str, column: str) -> tuple[pl.Series, pl.Series, str]:
-        """A column parsed, the same as given, and what its values should be."""
+    def _field(self, batch: pl.DataFrame, field: str, column: str, flags: list[pl.Expr]) -> pl.Series:
+        """A column parsed. If some values cannot be read, `flags` gains an expression that rejects their rows."""
         read: Callable[[pl.Series], pl.Series]
         given = batch[column]
         if field.endswith("_id"):
@@ -71,14 +70,16 @@ class Parser:
         elif field in ("clicked", "is_strong"):
             read, expected = values.flags, "yes or no, such as 1 or 0"
         else:
-            parsed = values.tag_lists(values.present(given)) if field == "classes" else values.texts(given)
-            return parsed, parsed, "text"
+            return values.tag_lists(values.present(given)) if field == "classes" else values.texts(given)
         given = values.present(given)
         try:
-            return read(given), given, expected
+            parsed = read(given)
         except values.AmbiguousError as error:
             place = f"{self.plan.table.file}, line {batch[LINE][error.index]}"
             raise NewsrecError(f"{place}: '{given[error.index]}' in {column} {error.advice}.") from None
+        if parsed.null_count() > given.null_count():
+            flags.append(reject(parsed.is_null() & given.is_not_null(), f"{column} is not {expected}"))
+        return parsed
 
     def _settle_dates(self, given: pl.Series) -> None:
         """Find whether the day or the month comes first. The whole file's evidence outranks a remembered order."""
@@ -109,12 +110,15 @@ class Parser:
         if "article_id" in self.plan.columns:
             page = pages(rows["article_id"])
             rows = rows.with_columns(page=page, article_id=page.fill_null(rows["article_id"]))
-            if self.plan.kind == "stories" and "url" in rows:
-                rows = rows.with_columns(page=page.fill_null(pages(rows["url"])))
+            if self.plan.kind == "stories":
+                url = rows.get_column("url", default=page)
+                rows = rows.with_columns(url=url, page=page.fill_null(pages(url)))
             rows = rows.with_columns(
                 reject(pl.col("article_id").is_null(), f"{self.plan.columns['article_id']} is empty"),
-                leave_out(page.str.contains(HOME_PAGE), "the home page"),
+                leave_out(pl.col("article_id").str.contains(HOME_PAGE), "the home page"),
             )
+            if self.plan.layout == "table":  # a CMS may list its home page under an id
+                rows = rows.with_columns(leave_out(pl.col("page").str.contains(HOME_PAGE), "the home page"))
         if "is_strong" in rows:
             rows = rows.with_columns(pl.col("is_strong").fill_null(False))
         if "timestamp" in rows:

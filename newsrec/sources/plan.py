@@ -28,6 +28,11 @@ class Plan:
     # Makes raw rows of a batch's sound, parsed rows, where they are not that already.
     finish: Callable[[pl.DataFrame], Rows] | None = None
 
+    def __post_init__(self) -> None:
+        has_reader = self.columns.keys() & {"user_id", "cookie_id"}
+        if self.kind in ("ratings", "events") and not (has_reader and "article_id" in self.columns):
+            raise NewsrecError(f"{self.table.file} cannot be read without a column for both user_id and article_id.")
+
     def batches(self) -> Iterator[pl.DataFrame]:
         nothing = pl.lit(None, pl.String)
         for batch in self.table.batches():

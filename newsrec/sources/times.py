@@ -34,17 +34,15 @@ def date_evidence(values: pl.Series) -> dict[str, int]:
 
 def times(values: pl.Series, zone: str | None = None, dates: str | None = None) -> pl.Series:
     """`zone` applies to times that name none. `dates` is `day-first` or `month-first`."""
-    value = pl.col("value")
     if isinstance(values.dtype, pl.Datetime) and values.dtype.time_zone:
         result = values.dt.convert_time_zone("UTC").dt.replace_time_zone(None).cast(_TIME)
     elif values.dtype in (pl.Datetime, pl.Date):
         result = pl.select(_utc(pl.lit(values.cast(_TIME)), zone)).to_series()
     else:
-        rows = texts(values).to_frame("value").with_columns(time=pl.lit(None, _TIME))
-        result = rows["time"]
+        text, result = texts(values).alias("value"), pl.repeat(None, len(values), dtype=_TIME, eager=True)
         for read in (_counted, _iso, _written):  # each costs more than the last, and sees only what that left
-            if (unread := (result.is_null() & rows["value"].is_not_null()).arg_true()).len():
-                found = read(rows.select(value.gather(unread)), zone, dates)
+            if (unread := (result.is_null() & text.is_not_null()).arg_true()).len():
+                found = read(text.gather(unread).to_frame(), zone, dates)
                 result = found if len(found) == len(result) else result.scatter(unread, found)
     return pl.select(pl.when(result.is_between(EARLIEST, LATEST)).then(result)).to_series()
 
@@ -84,8 +82,8 @@ def _iso(rows: pl.DataFrame, zone: str | None, _: str | None) -> pl.Series:
     """The forms that machines write, chosen by the first value."""
     first = rows["value"][0]
     suffix = next((suffix for suffix in ("Z", " UTC", "+00:00") if first.endswith(suffix)), "")
-    form = f"%Y-%m-%d{'T' if first[10:11] == 'T' else ' '}%H:%M:%S{'%.f' if '.' in first else ''}{suffix}"
-    time = pl.col("value").str.to_datetime(form.removesuffix(suffix), time_unit="us", strict=False, cache=False)
+    form = f"%Y-%m-%d{'T' if first[10:11] == 'T' else ' '}%H:%M:%S{'%.f' if '.' in first else ''}"
+    time = pl.col("value").str.to_datetime(form, time_unit="us", strict=False, cache=False)
     rows = rows.select(pl.when(pl.col("value").str.ends_with(suffix)).then(pl.col("value").str.strip_suffix(suffix)))
     return rows.select(_utc(pl.when(time >= EARLIEST).then(time), None if suffix else zone)).to_series()
 

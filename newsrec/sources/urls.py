@@ -18,6 +18,7 @@ _INDEX = re.compile(r"(?i)/(index|default)\.\w+$")
 _ID_PARAMETER = re.compile(r"(?i)p|id|(article|story|item|news|post|content|page)_?id|article|story")
 _SLUG = re.compile(r"(?i)[-\d][^/]*$(?<!\.php)(?<!\.asp)(?<!\.jsp)(?<!\.aspx)")
 HOME_PAGE = r"(?i)^(https://[^/]+)?/(home|homepage|index|(en|de|fr|es|pt|it|nl|da|sv|no|fi|pl|uk|us)(-[a-z]{2})?)?$"
+HOME_PAGE += "|^(home|homepage|frontpage)$"
 
 
 def pages(ids: pl.Series) -> pl.Series:

@@ -5,8 +5,7 @@ import json
 import polars as pl
 
 _MISSING = ["", "-", "null", "NULL", "Null", "NaN", "nan", "None", "NA", "N/A", "n/a", "#N/A", "NaT", "<NA>", "\\N"]
-_NOBODY = ["(not set)", "(none)", "none", "undefined", "unknown", "anonymous", "anon", "guest"]
-_NOBODY += ["00000000-0000-0000-0000-000000000000"]
+_NOBODY = r"(?i)^(\(not set\)|\(?none\)?|null|undefined|unknown|anon(ymous)?|guest|0{8}(-0+){4})$"
 _FLAGS = dict.fromkeys(["1", "1.0", "1,0", "true", "t", "yes", "y", "x", "clicked", "ja", "wahr", "vrai"], True)
 _FLAGS |= dict.fromkeys(["0", "0.0", "0,0", "false", "f", "no", "n", "not clicked", "nein", "falsch", "faux"], False)
 
@@ -23,7 +22,8 @@ def texts(values: pl.Series) -> pl.Series:
     if values.dtype.is_nested():
         encoded = values.alias("v").to_frame().to_struct().struct.json_encode().str.slice(len('{"v":')).str.head(-1)
         return encoded.replace("null", None).alias(values.name)
-    return _null_if(text := values.cast(pl.String, strict=False).str.strip_chars(), text == "")
+    text = values.cast(pl.String, strict=False).str.strip_chars()
+    return _null_if(text, text == "")
 
 
 def present(values: pl.Series) -> pl.Series:
@@ -31,7 +31,8 @@ def present(values: pl.Series) -> pl.Series:
     if values.dtype.is_float():
         return values.fill_nan(None)
     if values.dtype in (pl.String, pl.Categorical, pl.Enum, pl.Null, pl.Binary):
-        return _null_if(text := values.cast(pl.String, strict=False).str.strip_chars(), text.is_in(_MISSING))
+        text = values.cast(pl.String, strict=False).str.strip_chars()
+        return _null_if(text, text.is_in(_MISSING))
     return values
 
 
@@ -40,11 +41,11 @@ def _null_if(values: pl.Series, condition: pl.Series) -> pl.Series:
 
 
 def ids(values: pl.Series) -> pl.Series:
-    """Text with every digit kept. An id that went through a float and lost digits cannot be read."""
+    """`present` values as text with every digit kept. An id that went through a float and lost digits cannot be read."""
     if values.dtype.is_float():
         exact = 2**24 if values.dtype == pl.Float32 else 2**53
         values = _null_if(values, values.abs() > exact)
-    text = texts(values)
+    text = values if values.dtype == pl.String else texts(values)
     if values.dtype.is_integer() or not text.str.contains(".", literal=True).any():
         return text
     return _null_if(text, text.str.contains(r"^-?\d\.\d+[eE]\+?\d\d$")).str.replace(r"^(-?\d+)\.0$", "$1")
@@ -52,7 +53,7 @@ def ids(values: pl.Series) -> pl.Series:
 
 def is_nobody(readers: pl.Series) -> pl.Series:
     """Whether an id is what tools write for an unknown reader."""
-    return texts(readers).str.to_lowercase().is_in(_NOBODY).fill_null(True)
+    return readers.str.contains(_NOBODY).fill_null(True)
 
 
 def numbers(values: pl.Series, separator: str | None = None) -> pl.Series:
