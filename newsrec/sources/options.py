@@ -1,6 +1,7 @@
 """What the user says about a file, and remembering it for the next."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -68,14 +69,14 @@ class Options:
         return replace(replace(earlier, **self.given), map=kept | self.map)
 
 
-def _names(names: Names) -> list[str]:
+def _names(names: Names, separator: str = ",") -> list[str]:
     texts = [names] if isinstance(names, str) else names or []
-    return [name.strip() for text in texts for name in text.split(",") if name.strip()]
+    return [name.strip() for text in texts for name in re.split(separator, text) if name.strip()]
 
 
 def _column_map(given: ColumnMap) -> dict[str, str]:
     if not isinstance(given, Mapping):
-        pairs = [pair.partition("=") for pair in _names(given)]
+        pairs = [pair.partition("=") for pair in _names(given, r",(?=\s*\w+\s*=)")]
         if wrong := [name for name, equals, _ in pairs if not equals]:
             raise NewsrecError(f"--map takes FIELD=COLUMN, such as user_id=visitor; got '{wrong[0]}'.")
         given = {name.strip(): column.strip() for name, _, column in pairs}

@@ -41,7 +41,7 @@ def _null_if(values: pl.Series, condition: pl.Series) -> pl.Series:
 
 
 def ids(values: pl.Series) -> pl.Series:
-    """`present` values as text with every digit kept. An id that went through a float and lost digits cannot be read."""
+    """`present` values as text, with every digit. An id that a float has rounded cannot be read."""
     if values.dtype.is_float():
         exact = 2**24 if values.dtype == pl.Float32 else 2**53
         values = _null_if(values, values.abs() > exact)
