@@ -5,6 +5,8 @@ from .jobs.main_job import run as run
 from .limits import set_limits as set_limits
 from .reporting.document import Report as Report
 from .reporting.document import report as report
+from .serving.predicting import predict as predict
+from .serving.recommending import recommend as recommend
 from .sources.forgetting import forget as forget
 from .sources.loading import Loaded as Loaded
 from .sources.loading import load as load

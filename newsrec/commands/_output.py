@@ -3,14 +3,19 @@
 import shlex
 import shutil
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
 
+from newsrec.errors import NewsrecError
 from newsrec.paths import DEFAULT_DB
+from newsrec.progress import log
 
 if TYPE_CHECKING:
     import polars as pl
+
+_FORMATS = {".csv": "csv", ".json": "json", ".parquet": "parquet", ".txt": "table"}
 
 
 def show(frame: "pl.DataFrame", format: str, *, exact: bool = False) -> None:
@@ -23,6 +28,29 @@ def show(frame: "pl.DataFrame", format: str, *, exact: bool = False) -> None:
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
     for text in render(frame, format, exact=exact, width=width):
         typer.echo(text, nl=False, color=True)  # Typer ends quietly if the pipe is closed
+
+
+def file_format(output: Path, db: Path, format: str | None = None) -> str:
+    """The format to write `output` in: the one given, else by its ending."""
+    if output.exists() and db.exists() and output.samefile(db):
+        raise NewsrecError(f"{output} is the database itself. Name another file with --output.")
+    if not (chosen := format or _FORMATS.get(output.suffix.lower())):
+        raise NewsrecError(f"End the name of --output with one of {', '.join(_FORMATS)}.")
+    return chosen
+
+
+def save(rows: "pl.DataFrame", output: Path, format: str) -> None:
+    from newsrec.commands._formats import render
+
+    try:
+        with output.open("wb") as file:
+            if format == "parquet":
+                rows.write_parquet(file)
+            else:
+                file.writelines(text.encode() for text in render(rows, format, exact=True, width=sys.maxsize))
+    except OSError as error:
+        raise NewsrecError(f"{output} cannot be written: {error.strerror}.") from error
+    log.info("Wrote %s rows to %s.", f"{rows.height:,}", output)
 
 
 def suggest(command: str, db: object) -> None:

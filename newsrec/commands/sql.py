@@ -1,22 +1,16 @@
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 import newsrec
 from newsrec.commands._options import Db, Memory, Threads
-from newsrec.commands._output import show
+from newsrec.commands._output import file_format, save, show
 from newsrec.errors import NewsrecError
 from newsrec.paths import DEFAULT_DB
-from newsrec.progress import log
-
-if TYPE_CHECKING:
-    import polars as pl
 
 app = typer.Typer()
-
-_FORMATS = {".csv": "csv", ".json": "json", ".parquet": "parquet", ".txt": "table"}
 
 
 @app.command(epilog='Example: newsrec sql "from story_performance order by reads desc limit 10" -o top.csv')
@@ -35,16 +29,12 @@ def sql(
     memory: Memory = None,
 ) -> None:
     """Run SQL on the file. It is read-only unless you add --write."""
-    chosen = format or (_FORMATS.get(output.suffix.lower()) if output else "table")
-    if chosen is None:
-        raise NewsrecError(f"End the name of --output with one of {', '.join(_FORMATS)}, or give --format.")
+    chosen = file_format(output, db, format) if output else format or "table"
     if chosen == "parquet" and not output:
         raise NewsrecError("Parquet needs a file to go to: add -o FILE.")
-    if output and output.exists() and db.exists() and output.samefile(db):
-        raise NewsrecError(f"{output} is the database itself. Name another file with --output.")
     rows = newsrec.sql(_source(query), db=db, write=write, tag_json=chosen == "json")
     if output:
-        _save(rows, output, chosen)
+        save(rows, output, chosen)
     else:
         show(rows, chosen, exact=True)
 
@@ -61,17 +51,3 @@ def _source(query: str) -> str | Path:
 def _is_select(query: str) -> bool:
     """A query can end like a file's name: `select ... order by v.sql`."""
     return query.lower().lstrip().startswith(("select ", "from ", "with ")) and not Path(query[:255]).is_file()
-
-
-def _save(rows: "pl.DataFrame", output: Path, format: str) -> None:
-    from newsrec.commands._formats import render
-
-    try:
-        with output.open("wb") as file:
-            if format == "parquet":
-                rows.write_parquet(file)
-            else:
-                file.writelines(text.encode() for text in render(rows, format, exact=True, width=sys.maxsize))
-    except OSError as error:
-        raise NewsrecError(f"{output} cannot be written: {error.strerror}.") from error
-    log.info("Wrote %s rows to %s.", f"{rows.height:,}", output)

@@ -22,6 +22,7 @@ from newsrec.progress import step
 from newsrec.text import fit_vectors
 from newsrec.warehouse.scope import Scope
 
+MODELS = tuple(RANKERS)
 TOP = 10
 MOST_READER_STORY_PAIRS = 200_000_000  # past this, the models fitted for each reader run only when named
 

@@ -9,7 +9,8 @@ from newsrec.warehouse.runs import SEED
 from newsrec.warehouse.scope import Scope
 
 _LABELLED = """
-    select p.group_id, lists.user_id, p.article_id, lists.occurred_at, (t.group_id is not null)::double as label, p.score
+    select p.group_id, lists.user_id, p.article_id, lists.occurred_at,
+        (t.group_id is not null)::double as label, p.score
     from picks as p inner join lists using (group_id) left join topn_truth as t using (group_id, article_id)
     order by p.group_id, p.score desc
 """

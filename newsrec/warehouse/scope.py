@@ -45,7 +45,12 @@ class Scope(Connection):
         self.replace("settings", "from settings")
         assignments = ", ".join(f"{quoted(column)} = ${i}" for i, column in enumerate(columns, start=1))
         self.execute(f"update temp.settings set {assignments}", *columns.values())
-        self._task = self.value("select task from settings")
+        if self._task != (task := self.value("select task from settings")):
+            before, self._task = self._task, task
+            for name, view in self.views.items():
+                if name in self._cached and view.definition.serves(before) != view.definition.serves(task):
+                    self._cached.remove(name)
+                    self.restore(name)
 
     def replace(self, name: str, rows: pl.DataFrame | str, *params: object) -> None:
         """Let `name` stand for a frame or for a query's rows. A query may read the `name` that it replaces."""
@@ -58,6 +63,11 @@ class Scope(Connection):
         self._cached.discard(name)
         self._forget_readers_of(name)
         self._replaced.add(name)
+
+    def redefine(self, name: str, query: str) -> None:
+        """As `replace`, for good and with no copy of the rows. The query reads the file's `name` as `{stored}`."""
+        self.execute(f"create temp view {quoted(name)} as {query.format(stored=self.stored(name))}")
+        self._forget_readers_of(name)
 
     def restore(self, name: str) -> None:
         """Undo `replace`."""

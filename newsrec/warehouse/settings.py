@@ -65,10 +65,8 @@ def resolve(
             raise NewsrecError("--test-from needs data with times. This data has none, so it is split in file order.")
         if replay not in (None, "frozen"):
             raise NewsrecError(f"--replay {replay} needs data with times. This data has none, so it runs frozen.")
-        replay = "frozen"
 
     cut = period["test_from"] if test_from is None else to_utc(test_from, "--test-from")
-    unit = timedelta(days=1) if task == "topn" else timedelta(seconds=1)
     if task == "topn":
         cut = datetime.combine(cut.date(), time())
     if test_from is not None and not period["first_at"] < cut <= period["last_at"]:
@@ -76,8 +74,14 @@ def resolve(
             f"--test-from {cut} leaves nothing to {'train' if cut <= period['first_at'] else 'test'} on: "
             f"the data runs from {period['first_at']} to {period['last_at']}."
         )
-    block = max((cut - period["first_at"]) / TRAINING_BLOCKS // unit, 1) * unit
-    return Settings(task, cut, replay or "live", int(block.total_seconds()), period["is_temporal"])
+    return settings_for(task, period["first_at"], cut, replay or "live", is_temporal=period["is_temporal"])
+
+
+def settings_for(task: str, first_at: datetime, cut: datetime, replay: str, *, is_temporal: bool) -> Settings:
+    """Settings for a training period from `first_at` to `cut`, which sets the length of its blocks."""
+    unit = timedelta(days=1) if task == "topn" else timedelta(seconds=1)
+    block = max((cut - first_at) / TRAINING_BLOCKS // unit, 1) * unit
+    return Settings(task, cut, replay if is_temporal else "frozen", int(block.total_seconds()), is_temporal)
 
 
 def store_defaults(db: Connection) -> None:

@@ -8,9 +8,11 @@ with timed as (
         f.*,
         s.replay = 'live' or (s.replay = 'exposure' and f.kind = 'shown') as is_prompt,
         s.block_seconds * 1000000 as block_us,
-        epoch_us(s.test_from) as cut_us
+        epoch_us(s.test_from) as cut_us,
+        coalesce(bots.flagged_at <= greatest(f.due_at, s.test_from), false) as is_from_bot
     from logged_facts as f
     cross join settings as s
+    left join bots on f.user_id = bots.user_id
     -- A supplied history belongs to its own impressions, so the click task does not pool it.
     where f.kind != 'history' or s.task != 'click'
 )
@@ -22,6 +24,7 @@ select
     article_id,
     value,
     is_on_story_page,
+    is_from_bot,
     occurred_at,
     case
         when is_prompt then due_at

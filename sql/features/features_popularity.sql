@@ -1,6 +1,7 @@
 -- How many readers have opened the story, with recent reads weighing more. A read weighs exp(-age / T).
 -- reads_1h: First reads, with T = 1 hour.
 -- reads_3h: With T = 3 hours.
+-- reads_6h: With T = 6 hours.
 -- reads_12h: With T = 12 hours.
 -- reads_3d: With T = 3 days.
 -- reads_total: With no decay.
@@ -21,6 +22,7 @@ select
     e.example_id,
     coalesce(r.heat_1h * exp((r.minute - e.minute) / 60), 0)::float as reads_1h,
     coalesce(r.heat_3h * exp((r.minute - e.minute) / 180), 0)::float as reads_3h,
+    coalesce(r.heat_6h * exp((r.minute - e.minute) / 360), 0)::float as reads_6h,
     coalesce(r.heat_12h * exp((r.minute - e.minute) / 720), 0)::float as reads_12h,
     coalesce(r.heat_3d * exp((r.minute - e.minute) / 4320), 0)::float as reads_3d,
     coalesce(r.total, 0)::float as reads_total,

@@ -11,6 +11,7 @@
 with counted as (
     select 'read' as kind, user_id, article_id, known_at, 1 as step, 1::double as amount
     from known_reads
+    where not is_from_bot
     union all by name
     select
         case when kind = 'settled' then 'expected' else kind end as kind,
@@ -22,7 +23,7 @@ with counted as (
         case when kind = 'shown' then value end as chance,
         case when kind = 'shown' then is_on_story_page::double end as on_page
     from facts
-    where kind in ('strong', 'shown', 'click', 'settled')
+    where kind in ('strong', 'shown', 'click', 'settled') and not is_from_bot
 ),
 
 by_minute as (
@@ -36,8 +37,6 @@ by_minute as (
         sum(c.on_page) as on_page
     from counted as c
     cross join settings as s
-    left join bots on c.user_id = bots.user_id
-    where bots.flagged_at is null or bots.flagged_at > greatest(c.known_at, s.test_from)
     group by all
 )
 

@@ -7,7 +7,8 @@ with firsts as (
         user_id,
         article_id,
         min(known_at) as known_at,
-        arg_min(occurred_at, (known_at, occurred_at)) as read_at
+        arg_min(occurred_at, (known_at, occurred_at)) as read_at,
+        bool_and(is_from_bot) as is_from_bot
     from facts
     where kind in ('rating', 'read', 'strong', 'click', 'history')
     group by all

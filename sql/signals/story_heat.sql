@@ -6,6 +6,7 @@
 -- heat_15m: The count, decayed with T = 15 minutes.
 -- heat_1h: With T = 1 hour.
 -- heat_3h: With T = 3 hours.
+-- heat_6h: With T = 6 hours.
 -- heat_12h: With T = 12 hours.
 -- heat_3d: With T = 3 days.
 -- chance_3h: For shown: the clicks that chance would give, with T = 3 hours.
@@ -23,6 +24,7 @@ with weighed as (
         amount * exp(minute % 5760 / 15) as heat_15m,
         amount * exp(minute % 5760 / 60) as heat_1h,
         amount * exp(minute % 5760 / 180) as heat_3h,
+        amount * exp(minute % 5760 / 360) as heat_6h,
         amount * exp(minute % 5760 / 720) as heat_12h,
         amount * exp(minute % 5760 / 4320) as heat_3d,
         chance * exp(minute % 5760 / 180) as chance_3h,
@@ -46,6 +48,7 @@ carried as (
         sum(e.heat_15m * exp((e.era - later.era) / 15)) as heat_15m,
         sum(e.heat_1h * exp((e.era - later.era) / 60)) as heat_1h,
         sum(e.heat_3h * exp((e.era - later.era) / 180)) as heat_3h,
+        sum(e.heat_6h * exp((e.era - later.era) / 360)) as heat_6h,
         sum(e.heat_12h * exp((e.era - later.era) / 720)) as heat_12h,
         sum(e.heat_3d * exp((e.era - later.era) / 4320)) as heat_3d,
         sum(e.chance_3h * exp((e.era - later.era) / 180)) as chance_3h,
@@ -72,6 +75,7 @@ select
     heat_15m * exp((era - minute) / 15) as heat_15m,
     heat_1h * exp((era - minute) / 60) as heat_1h,
     heat_3h * exp((era - minute) / 180) as heat_3h,
+    heat_6h * exp((era - minute) / 360) as heat_6h,
     heat_12h * exp((era - minute) / 720) as heat_12h,
     heat_3d * exp((era - minute) / 4320) as heat_3d,
     chance_3h * exp((era - minute) / 180) as chance_3h,

@@ -6,11 +6,7 @@
 -- @cache
 -- @tasks click topn
 with reads as (
-    select r.*, s.is_temporal
-    from known_reads as r
-    cross join settings as s
-    left join bots on r.user_id = bots.user_id
-    where bots.flagged_at is null or bots.flagged_at > greatest(r.known_at, s.test_from)
+    select * from known_reads where not is_from_bot
 ),
 
 steps as (

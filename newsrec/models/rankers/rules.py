@@ -6,7 +6,7 @@ import polars as pl
 
 from newsrec.models.rankers.base import Ranker, Scores, Training
 
-DECAYS = ("12h", "3h", "1h", "3d", "total")  # the first is used when there is nothing to tune on
+DECAYS = ("6h", "3h", "12h", "1h", "3d", "total")  # the first is used when there is nothing to tune on
 TUNING_LISTS = 2000
 
 

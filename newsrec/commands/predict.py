@@ -1,0 +1,39 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import newsrec
+from newsrec.commands._load_options import Dates, Map, Paths, Timezone
+from newsrec.commands._options import Db, Memory, Threads
+from newsrec.commands._output import file_format, save
+from newsrec.paths import DEFAULT_DB
+from newsrec.progress import log
+
+app = typer.Typer()
+
+
+@app.command(epilog="Example: newsrec predict MINDlarge_test -o submission.zip")
+def predict(
+    paths: Paths,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="A .csv, .json or .parquet; .zip for a submission.")
+    ],
+    replay: Annotated[
+        str | None, typer.Option(metavar="exposure|frozen", help="May features see what was shown? Default: exposure.")
+    ] = None,
+    map: Map = None,
+    timezone: Timezone = None,
+    dates: Dates = None,
+    db: Db = DEFAULT_DB,
+    threads: Threads = None,
+    memory: Memory = None,
+) -> None:
+    """Score unlabelled impressions, or write a MIND or EB-NeRD submission."""
+    format = None if output.suffix.lower() == ".zip" else file_format(output, db)
+    submission = None if format else output
+    scores = newsrec.predict(paths, submission, db=db, replay=replay, map=map, timezone=timezone, dates=dates)
+    if format:
+        save(scores, output, format)
+    else:
+        log.info("Wrote the submission to %s.", output)

@@ -1,0 +1,45 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import newsrec
+from newsrec.commands._options import Db, Format, Memory, Threads
+from newsrec.commands._output import show, suggest
+from newsrec.paths import DEFAULT_DB
+
+app = typer.Typer()
+
+
+@app.command(epilog="Example: newsrec recommend --all -k 5 --max-age 48h --max-per-section 2 --format csv > lists.csv")
+def recommend(
+    user: Annotated[list[str] | None, typer.Argument(metavar="[USER]...", help="Readers' ids.")] = None,
+    all: Annotated[bool, typer.Option("--all", help="Every reader in the logs.")] = False,
+    users: Annotated[Path | None, typer.Option(metavar="FILE", help="A file of readers' ids, one a line.")] = None,
+    k: Annotated[int, typer.Option("-k", metavar="N", help="Stories in each list.")] = 10,
+    at: Annotated[str | None, typer.Option(metavar="TIME", help="As of (UTC). Default: the end of the data.")] = None,
+    max_age: Annotated[str | None, typer.Option(metavar="AGE", help="No older stories: 90m, 48h, 7d.")] = None,
+    max_per_section: Annotated[int | None, typer.Option(metavar="N", help="The most from one section.")] = None,
+    exclude: Annotated[Path | None, typer.Option(metavar="FILE", help="A file of story ids to leave out.")] = None,
+    where: Annotated[str | None, typer.Option(metavar="SQL", help="A condition that stories must meet.")] = None,
+    db: Db = DEFAULT_DB,
+    format: Format = "table",
+    threads: Threads = None,
+    memory: Memory = None,
+) -> None:
+    """Each reader's top stories, with reasons. The lists are also stored, for dashboards."""
+    from newsrec.sources.id_lists import read_ids
+
+    lists = newsrec.recommend(
+        [*(user or []), *(read_ids(users, "user_id") if users else [])],
+        db=db,
+        all=all,
+        k=k,
+        at=at,
+        max_age=max_age,
+        max_per_section=max_per_section,
+        exclude=read_ids(exclude, "article_id") if exclude else [],
+        where=where,
+    )
+    show(lists, format)
+    suggest("publish dashboard.duckdb", db)

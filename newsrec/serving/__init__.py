@@ -1,0 +1,1 @@
+"""Using `auto`: lists for readers, and scores for unlabelled impressions."""

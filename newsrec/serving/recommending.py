@@ -1,0 +1,163 @@
+"""`recommend`: each reader's top stories, with reasons."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+import polars as pl
+
+from newsrec.errors import NewsrecError
+from newsrec.evaluation.batches import batches, run_here
+from newsrec.evaluation.features import Family, read_features
+from newsrec.evaluation.top_lists import best_first, first_of_each
+from newsrec.paths import DEFAULT_DB, PathLike
+from newsrec.progress import log
+from newsrec.serving.filters import Filters
+from newsrec.serving.stored_model import Model, current_model, end_of_data, train_until
+from newsrec.sources.forgotten import Forgotten
+from newsrec.text import fit_vectors
+from newsrec.warehouse.connection import Connection
+from newsrec.warehouse.file import open_warehouse
+from newsrec.warehouse.scope import Scope
+from newsrec.warehouse.settings import Moment, supported_tasks, to_utc
+
+LONGEST_LIST = 1000
+POPULARITY = Family("popularity", "history", is_own=False)
+
+_LISTS = """
+    select row_number() over (order by user_id) as group_id, user_id, $1::timestamp as occurred_at,
+        'test' as split, 0 as fold, case when $2 = 'click' then r.history_id end as history_id,
+        coalesce(r.first_read_at >= $1, true) as is_fallback
+    from wanted left join readers as r using (user_id) order by group_id
+"""
+_OUTPUT = """
+    select l.user_id, p.rank::integer as rank, p.article_id, a.title, a.url, p.score, reasons.reason, l.is_fallback
+    from picks as p inner join lists as l using (group_id) inner join articles as a using (article_id)
+    inner join reasons using (example_id) order by l.group_id, p.rank
+"""
+
+
+def recommend(
+    users: str | int | Iterable[str | int] = (),
+    *,
+    db: PathLike = DEFAULT_DB,
+    all: bool = False,
+    k: int = 10,
+    at: Moment | None = None,
+    max_age: str | timedelta | None = None,
+    max_per_section: int | None = None,
+    exclude: Iterable[str | int] = (),
+    where: str | None = None,
+) -> pl.DataFrame:
+    """The top `k` stories for some readers, or for `all`, as of `at`: by default, the end of the data.
+
+    Stories that a reader has opened, and those not yet published or withdrawn, never appear. Unknown readers get
+    the most-read stories. `exclude` holds story ids, and `where` is an SQL condition on `articles`, its extra
+    columns and `classes`. The lists replace these readers' earlier ones in the table `recommendations`.
+    """
+    wanted = [str(user).strip() for user in ([users] if isinstance(users, str | int) else users)]
+    if bool(wanted) == all:
+        raise NewsrecError("Name the readers (or a file of them, with --users), or else give --all.")
+    if not 1 <= k <= LONGEST_LIST:
+        raise NewsrecError(f"-k must be from 1 to {LONGEST_LIST:,}; got {k}.")
+    filters = Filters(max_age, max_per_section, [exclude] if isinstance(exclude, str) else exclude, where)
+    with open_warehouse(db) as warehouse, Scope(warehouse) as scope:
+        task, (cut, as_of) = _model_task(scope), _moments(scope, at)
+        if cut == end_of_data(scope):  # a bot of the last day is known by now, though that day has not ended
+            scope.replace("bots", "select * replace (least(flagged_at, $1) as flagged_at) from bots", cut)
+        train_until(scope, task, cut)
+        model = current_model(warehouse, scope)
+        fit_vectors(scope)
+        size = max(scope.value("select shortlist_size from settings"), 3 * k)
+        scope.configure(task="topn", shortlist_size=size)
+        scope.replace("topn_truth", "from topn_truth limit 0")
+
+        readers = scope.frame("select user_id from readers where first_seen_at < $1", as_of) if all else None
+        with scope.lend(pl.DataFrame({"user_id": wanted}).unique() if readers is None else readers, "wanted"):
+            lists = scope.frame(_LISTS, as_of, task)
+        scope.replace("lists", lists.head(1))
+        filters.apply(scope, as_of, size)
+        work = Recommending(model, task, k, filters)
+        made = pl.concat(run_here(scope, work, batches(lists.with_columns(size=size))))
+        _store(warehouse, scope, made, lists["user_id"], as_of)
+    if wanted:
+        made = (
+            pl.DataFrame({"user_id": wanted})
+            .unique(maintain_order=True)
+            .join(made, "user_id", maintain_order="left_right")
+        )
+    return made
+
+
+@dataclass(frozen=True)
+class Recommending:
+    """The work done on each batch of readers."""
+
+    model: Model
+    task: str
+    k: int
+    filters: Filters
+
+    def __call__(self, scope: Scope) -> Iterator[pl.DataFrame]:
+        scored = self._scored(scope).join(scope.frame("select article_id, section from articles"), "article_id")
+        picks = first_of_each(self.filters.capped(best_first(scored)), self.k)
+        picks = picks.select(
+            "example_id", "group_id", "article_id", "score", rank=pl.int_range(1, pl.len() + 1).over("group_id")
+        )
+        with scope.lend(picks, "picks"):
+            scope.replace("examples", "from examples semi join picks using (example_id)")
+            made = scope.frame(_OUTPUT)
+        scope.restore("examples")
+        yield made
+
+    def _scored(self, scope: Scope) -> pl.DataFrame:
+        if self.task == "topn":
+            examples = features = read_features(scope, self.model.families(scope))
+        else:
+            # The shortlist is topn's, and the features are those of the task that the model learnt.
+            examples = read_features(scope, [POPULARITY])
+            scope.replace("examples", "select * replace (null::double as label) from examples")
+            scope.configure(task=self.task)
+            features = read_features(scope, self.model.families(scope))
+            scope.configure(task="topn")
+        unknown = scope.frame("select group_id from lists where is_fallback").to_series()
+        is_fallback = examples["group_id"].is_in(unknown.implode())
+        score = pl.Series(self.model.most_read.score(examples)).zip_with(
+            is_fallback, pl.Series(self.model.score(features))
+        )
+        return examples.select("example_id", "group_id", "user_id", "article_id", score=score)
+
+
+def _model_task(scope: Scope) -> str:
+    """topn if there are dated reads. Ratings alone give predicted ratings; impressions with no times, click scores."""
+    tasks = supported_tasks(scope)
+    has_reads = scope.value("select exists(from events) or exists(from impressions)")
+    return "topn" if not tasks or ("topn" in tasks and has_reads) else tasks[0]
+
+
+def _moments(scope: Scope, at: Moment | None) -> tuple[datetime, datetime]:
+    """The end of the model's training period, and the moment that the lists are for."""
+    if (end := end_of_data(scope)) is None:
+        raise NewsrecError("The file has no reads, clicks or ratings to recommend from. Load some first.")
+    if at is None:
+        return end, end
+    as_of = to_utc(at, "--at")
+    if scope.value("select last_at is null from data_period"):
+        raise NewsrecError("--at needs data with times, and this data has none.")
+    if as_of <= (first := scope.value("select min(due_at) from first_reads")):
+        raise NewsrecError(f"--at {as_of} is before anything was read: the data starts at {first}.")
+    return min(as_of, end), as_of
+
+
+def _store(warehouse: Connection, scope: Scope, made: pl.DataFrame, user_ids: pl.Series, as_of: datetime) -> None:
+    data_until = scope.value("select last_at from data_period")
+    if data_until:
+        log.info("The lists are for %s UTC. The data runs to %s.", as_of, data_until)
+    if empty := len(user_ids) - made["user_id"].n_unique():
+        log.info("Note: no story is left for %s reader(s): all were read, withdrawn or filtered out.", f"{empty:,}")
+    rows = made.filter(~Forgotten(warehouse).among(made["user_id"])).drop("title", "url")
+    times = {"made_at": datetime.now(UTC).replace(tzinfo=None), "as_of": data_until and as_of, "data_until": data_until}
+    with warehouse.transaction():
+        with warehouse.lend(user_ids.to_frame()) as readers:
+            warehouse.execute(f"delete from recommendations where user_id in (from {readers})")
+        warehouse.append("recommendations", rows.with_columns(**{k: pl.lit(v, pl.Datetime) for k, v in times.items()}))

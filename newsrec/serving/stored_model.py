@@ -1,0 +1,109 @@
+"""`auto`, fitted on everything known before some moment, and kept in the file until data or views change.
+
+The file may be someone else's, so the model is stored with skops, never pickle: reading it builds only the
+types listed here. Anything else in its place is ignored and fitted anew.
+"""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from importlib.metadata import version
+from typing import Any
+
+import polars as pl
+
+from newsrec.evaluation.batches import sized_lists, training_batch
+from newsrec.evaluation.features import Family, families, feature_columns, read_features
+from newsrec.evaluation.training import read_training
+from newsrec.models.rankers.auto import Auto
+from newsrec.models.rankers.base import Scores
+from newsrec.models.rankers.rules import MostRead
+from newsrec.progress import log, step
+from newsrec.text import fit_vectors
+from newsrec.warehouse.connection import Connection
+from newsrec.warehouse.install import digest
+from newsrec.warehouse.runs import data_version
+from newsrec.warehouse.scope import Scope
+from newsrec.warehouse.settings import settings_for
+
+_TRUSTED = [
+    "newsrec.models.rankers.auto.Auto",
+    "newsrec.models.rankers.rules.MostRead",
+    "newsrec.models.rankers.rules.Rule",
+    "newsrec.models.raters.Blend",
+    "newsrec.serving.stored_model.Model",
+    "numpy.dtype",
+    "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor",
+    "sklearn.tree._tree.Tree",
+]
+
+
+@dataclass
+class Model:
+    columns: list[str]  # the features that it reads
+    auto: Any  # an Auto, or a Blend for ratings
+    most_read: MostRead  # for unknown readers
+
+    def score(self, examples: pl.DataFrame) -> Scores:
+        if isinstance(self.auto, Auto):
+            return self.auto.score(examples)
+        return self.auto.predict(examples.select(self.columns).to_numpy())
+
+    def families(self, scope: Scope) -> list[Family]:
+        names = {column.partition(".")[0] for column in self.columns}
+        return [family for family in families(scope) if family.name in names]
+
+
+def end_of_data(db: Connection) -> datetime | None:
+    """The first whole minute by which every outcome in the file is known."""
+    last = db.value("select max(due_at) from logged_facts where kind != 'shown'")
+    return last and last.replace(second=0, microsecond=0) + timedelta(minutes=1)
+
+
+def train_until(scope: Scope, task: str, cut: datetime, replay: str = "live") -> None:
+    """Make everything before `cut` the scope's training period."""
+    first_at = scope.value("select first_at from task_periods where task = $1", task) or cut
+    is_temporal = scope.value("select last_at is not null from data_period")
+    scope.configure(**vars(settings_for(task, first_at, cut, replay, is_temporal=is_temporal)))
+
+
+def current_model(warehouse: Connection, scope: Scope) -> Model:
+    """The stored model for the scope's settings, fitted first if it is missing or out of date."""
+    import skops.io
+
+    fingerprint = digest(
+        data_version(warehouse),
+        str(scope.rows("from settings")),
+        *(view.version for _, view in sorted(scope.views.items())),
+        *map(version, ("duckdb", "scikit-learn")),
+    )
+    if stored := warehouse.value("select model from stored_models where fingerprint = $1", fingerprint):
+        try:
+            if isinstance(model := skops.io.loads(stored, trusted=_TRUSTED), Model):
+                return model
+        except Exception as error:  # whatever is wrong with the bytes, the cure is the same
+            log.info("Note: the stored model is not one that newsrec can use (%s).", type(error).__name__)
+    with step("Fitting auto", "it is stored for next time"):
+        model = _fit(scope)
+    row = {"task": scope.task, "fingerprint": fingerprint, "fitted_at": datetime.now(UTC).replace(tzinfo=None)}
+    with warehouse.transaction():
+        warehouse.execute("delete from stored_models where task = $1", scope.task)
+        warehouse.append("stored_models", pl.DataFrame([row | {"model": skops.io.dumps(model)}]))
+    return model
+
+
+def _fit(scope: Scope) -> Model:
+    usable = families(scope)
+    lists = sized_lists(scope).filter(split="train")
+    if scope.task == "rating":
+        from newsrec.models.raters import fit_auto
+
+        before_reading = [family for family in usable if family.feature_set == "history"]
+        scope.replace("lists", lists.drop("size"))
+        examples = read_features(scope, before_reading)
+        columns = feature_columns(examples, before_reading)
+        return Model(columns, fit_auto(examples, columns), MostRead())
+    fit_vectors(scope)
+    training = read_training(scope, training_batch(lists, scope.task), usable, usable)
+    auto = Auto().fit(training)
+    rule_columns = [column for column in training.columns if column.partition(".")[0] in auto.families]
+    return Model([*auto.columns, *rule_columns], auto, auto.most_read)

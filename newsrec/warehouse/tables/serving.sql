@@ -1,0 +1,26 @@
+-- What `recommend` and `predict` store.
+
+create table if not exists recommendations (
+    made_at timestamp not null,
+    as_of timestamp,
+    data_until timestamp,
+    user_id varchar not null,
+    rank integer not null,
+    article_id varchar not null,
+    score double not null,
+    reason varchar not null,
+    is_fallback boolean not null
+);
+comment on table recommendations is 'One row is a story in the latest list made for a reader.';
+comment on column recommendations.rank is 'The place in the list, from 1.';
+
+create table if not exists stored_models (
+    task varchar not null,
+    fingerprint varchar not null,
+    fitted_at timestamp not null,
+    model blob not null
+);
+comment on table stored_models is 'One row is `auto` for a task, fitted on all the data. It is refitted when out of date.';
+comment on column stored_models.fingerprint is 'A hash of the data, views, settings and libraries that it was fitted with.';
+comment on column stored_models.fitted_at is 'When it was fitted.';
+comment on column stored_models.model is 'The model in skops format, which holds numbers and no code.';

@@ -1,0 +1,49 @@
+-- One row is a true statement that speaks for an example's story: the most personal one that holds.
+-- It describes the evidence; it is not a trace of the model's arithmetic.
+-- @tasks topn
+with shelves as (
+    select
+        article_id,
+        coalesce('in ' || section, 'from ' || source) as shelf
+    from articles
+),
+
+habits as (
+    select r.profile_id, shelves.shelf, count(*) as stories, sum(count(*)) over (partition by r.profile_id) as total
+    from profile_reads as r
+    inner join shelves on r.article_id = shelves.article_id
+    group by r.profile_id, shelves.shelf
+),
+
+likes as (
+    select l.example_id, l.like_id, a.title
+    from story_likeness as l
+    inner join articles as a on l.like_id = a.article_id
+    where l.cosine >= 0.2
+)
+
+select
+    e.example_id,
+    coalesce(
+        'like "' || likes.title || '", which they read ' || case
+            when r.read_at is null or not s.is_temporal then 'earlier'
+            when r.read_at > e.occurred_at - interval 6 day then 'on ' || dayname(r.read_at)
+            else 'on ' || strftime(r.read_at, '%-d %B %Y')
+        end,
+        case
+            when habits.stories >= 3 and habits.stories >= habits.total / 4
+                then format('{}, as are {} of {} stories that they read lately', habits.shelf, habits.stories, habits.total)
+        end,
+        buzz.buzz,
+        'published on ' || strftime(a.published_at, '%-d %B %Y'),
+        'not yet read by them'
+    ) as reason
+from examples as e
+cross join settings as s
+inner join articles as a on e.article_id = a.article_id
+inner join list_profiles as p on e.group_id = p.group_id
+inner join shelves on e.article_id = shelves.article_id
+left join likes on e.example_id = likes.example_id
+left join first_reads as r on e.user_id = r.user_id and likes.like_id = r.article_id
+left join habits on p.profile_id = habits.profile_id and shelves.shelf = habits.shelf
+left join story_buzz as buzz on e.occurred_at = buzz.occurred_at and e.article_id = buzz.article_id
