@@ -1,4 +1,5 @@
 from .errors import NewsrecError as NewsrecError
+from .evaluation.audit import audit as audit
 from .evaluation.comparison import compare as compare
 from .jobs.demonstration import demo as demo
 from .jobs.main_job import run as run
@@ -18,6 +19,9 @@ from .workbench.aliases import aliases_add as aliases_add
 from .workbench.aliases import aliases_list as aliases_list
 from .workbench.aliases import aliases_remove as aliases_remove
 from .workbench.aliases import aliases_suggest as aliases_suggest
+from .workbench.own_features import feature_add as feature_add
+from .workbench.own_features import feature_list as feature_list
+from .workbench.own_features import feature_remove as feature_remove
 from .workbench.query import sql as sql
 from .workbench.views import views_diff as views_diff
 from .workbench.views import views_history as views_history

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from newsrec.evaluation.features import families
+from newsrec.evaluation.audit import usable_families
 from newsrec.evaluation.ranking import compare_rankers
 from newsrec.evaluation.rating import compare_raters
 from newsrec.evaluation.request import Estimator, Request
@@ -31,10 +31,12 @@ def compare(
     with open_warehouse(db) as warehouse:
         settings = resolve(warehouse, task, test_from, replay)
         with Scope(warehouse, settings) as scope:
-            usable = families(scope)
+            usable, notes = usable_families(warehouse, scope)
             chosen_models, feature_sets = split_names(models), split_names(features)
             options = vars(settings) | {"models": chosen_models, "features": feature_sets}
             with record_run(warehouse, f"compare {settings.task}", options) as run:
+                for note in notes:
+                    run.note(note)
                 if not settings.is_temporal:
                     run.note("The data has no times, so it is split in file order. This test is not temporal.")
                 request = Request(scope, run, settings, usable, chosen_models, feature_sets, estimators or {})

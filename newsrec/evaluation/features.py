@@ -3,12 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import duckdb
 import polars as pl
 
+from newsrec.errors import NewsrecError
 from newsrec.warehouse.connection import quoted
+from newsrec.warehouse.definitions import FEATURE_PREFIX
 from newsrec.warehouse.scope import Scope
 
-PREFIX = "features_"
+
+class BrokenFamily(NewsrecError):
+    """A feature view fails, or does not give one row of numbers for an example."""
+
+    def __init__(self, family: str, problem: str) -> None:
+        super().__init__(f"The feature family {family} cannot be used. {problem}")
+        self.family, self.problem = family, problem
 
 
 @dataclass(frozen=True)
@@ -21,14 +30,14 @@ class Family:
 
     @property
     def view(self) -> str:
-        return PREFIX + self.name
+        return FEATURE_PREFIX + self.name
 
 
 def families(scope: Scope) -> list[Family]:
     """Every feature family of the scope's task, leaking or not."""
-    definitions = (view.definition for name, view in sorted(scope.views.items()) if name.startswith(PREFIX))
+    definitions = (view.definition for name, view in sorted(scope.views.items()) if name.startswith(FEATURE_PREFIX))
     return [
-        Family(d.name.removeprefix(PREFIX), d.tags.get("set", ["history"])[0], d.origin == "feature")
+        Family(d.name.removeprefix(FEATURE_PREFIX), d.feature_set, d.origin == "feature")
         for d in definitions
         if d.serves(scope.task)
     ]
@@ -43,12 +52,29 @@ def read_features(scope: Scope, wanted: Iterable[Family]) -> pl.DataFrame:
     ids = examples.select("example_id")
     columns = []
     for family in wanted:
-        rows = scope.frame(f"from {quoted(family.view)}")
+        rows = _rows(scope, family)
         values = pl.exclude("example_id").cast(pl.Float32)
         finite = pl.when(values.is_finite()).then(values).name.prefix(f"{family.name}.")
         rows = rows.select(pl.col("example_id").cast(pl.Int64), finite)
-        columns += ids.join(rows, "example_id", "left", maintain_order="left").drop("example_id").get_columns()
+        joined = ids.join(rows, "example_id", "left", maintain_order="left")
+        if joined.height > ids.height:
+            repeats = joined["example_id"].value_counts(sort=True).row(0)
+            raise BrokenFamily(
+                family.name,
+                "It must give one row for an example, but example_id {} has {}. A join that matches several rows "
+                "needs GROUP BY example_id.".format(*repeats),
+            )
+        columns += joined.drop("example_id").get_columns()
     return examples.hstack(columns)
+
+
+def _rows(scope: Scope, family: Family) -> pl.DataFrame:
+    try:
+        return scope.frame(f"from {quoted(family.view)}")
+    except duckdb.OutOfMemoryException:
+        raise
+    except (duckdb.Error, pl.exceptions.ComputeError) as error:
+        raise BrokenFamily(family.name, str(error)) from error
 
 
 def feature_columns(frame: pl.DataFrame, wanted: Iterable[Family]) -> list[str]:

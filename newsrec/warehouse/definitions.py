@@ -68,8 +68,12 @@ class Definition:
     def is_cached(self) -> bool:
         return "cache" in self.tags or "fitted" in self.tags
 
+    @property
+    def feature_set(self) -> str:
+        return (self.tags.get("set") or ["history"])[0]
+
     def serves(self, task: str) -> bool:
-        return task in self.tags.get("tasks", [task])
+        return task in (self.tags.get("tasks") or [task])
 
 
 @cache

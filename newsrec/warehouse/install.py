@@ -18,8 +18,9 @@ import polars as pl
 
 from newsrec.progress import log
 from newsrec.warehouse.connection import Connection, literal, quoted
-from newsrec.warehouse.definitions import FEATURE_PREFIX, Definition, shipped_definitions
-from newsrec.warehouse.own_views import BrokenView, blame, helper_views, own_definitions, set_aside
+from newsrec.warehouse.definitions import Definition, shipped_definitions
+from newsrec.warehouse.lineage import relations_read
+from newsrec.warehouse.own_views import BrokenView, blame, check_columns, helper_views, own_definitions, set_aside
 
 _HERE = Path(__file__).parent
 TABLE_FILES = sorted((_HERE / "tables").glob("*.sql"))
@@ -134,10 +135,10 @@ def _versioned(db: Connection, definitions: Mapping[str, Definition], before: Ma
         old = before.get(definition.name)
         if old and old.definition == definition and definition.origin == "shipped":
             return old.inputs
-        found = waiting = db.names_read(definition.sql)
-        while waiting:
-            waiting = {name for helper in waiting & helpers.keys() for name in db.names_read(helpers[helper])} - found
-            found = found | waiting
+        found = {name.removeprefix("main.") for name in relations_read(db, definition.sql, helpers)}
+        for name in found:  # a run's private copies are found only by their bare names
+            if (bare := name.rpartition(".")[2]) != name and bare in {*definitions, *_shipped_tables()}:
+                raise blame(definition.name, f"Write {bare}, not {name}.", [definition.name], {})
         return tuple(sorted(found & {*definitions, *tables, *helpers} - {definition.name}))
 
     inputs = {name: inputs_of(definition) for name, definition in definitions.items()}
@@ -162,13 +163,7 @@ def _create_view(db: Connection, definition: Definition) -> None:
     db.execute(f"create or replace view {name} as\n{definition.sql}")
     db.execute(f"comment on view {name} is {literal(definition.comment)}")
     if definition.origin != "shipped":
-        columns = db.con.sql(f"from {name}").columns  # fails if the view reads itself
-        needed = ["example_id"]
-        if not definition.name.startswith(FEATURE_PREFIX):
-            shipped = shipped_definitions().get(definition.name)
-            needed = db.con.sql(shipped.sql).columns if shipped else []
-        if missing := [column for column in needed if column not in columns]:
-            raise ValueError(f"It must have the column {', '.join(missing)}.")
+        check_columns(db, definition)
 
 
 def _comment_columns(db: Connection, views: Mapping[str, View]) -> None:

@@ -1,5 +1,6 @@
 """The analyst's side of the file's views: their features, their overrides, and what they have changed in plain SQL."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 
 from newsrec.errors import NewsrecError
@@ -17,6 +18,8 @@ _VIEWS_IN_FILE = r"""
     from duckdb_views() as v left join view_catalog as c on lower(v.view_name) = c.view_name
     where v.database_name = current_database() and v.schema_name = 'main' and not v.internal
 """
+_WHOLE_NUMBER = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER")
+_NUMBER = re.compile(rf"{_WHOLE_NUMBER.pattern}|FLOAT|DOUBLE|BOOLEAN|DECIMAL\(\d+,\d+\)")
 
 
 class BrokenView(NewsrecError):
@@ -35,6 +38,27 @@ def blame(name: str, problem: str, own: Collection[str], inputs: Mapping[str, It
     culprit = next((suspect for suspect in suspects if suspect in own), None)
     cause = "" if culprit in (name, None) else f" with your {culprit}"
     return BrokenView(f"The view {name} does not work{cause}. {problem}", culprit)
+
+
+def check_columns(db: Connection, definition: Definition) -> None:
+    """Raise ValueError unless an installed feature has an id and numbers, or an override the shipped view's columns."""
+    view = db.con.sql(f"from {quoted(definition.name)}")  # fails if the view reads itself
+    types = dict(zip(view.columns, map(str, view.types), strict=True))
+    if definition.name.startswith(FEATURE_PREFIX):
+        if not _WHOLE_NUMBER.fullmatch(types.pop("example_id", "")):
+            raise ValueError("It must have the column example_id, in lower case and as `examples` gives it.")
+        if not types:
+            raise ValueError("It has no column besides example_id. Add at least one number.")
+        for column, kind in types.items():
+            if not _NUMBER.fullmatch(kind):
+                raise ValueError(
+                    f"Its column {column} is {kind}, and a feature must be a number. Leave it out, or make one of it: "
+                    "epoch(...) of a time or interval, a comparison such as section = 'sport' of text."
+                )
+    elif definition.name in shipped_definitions():
+        shipped = db.con.sql(shipped_definitions()[definition.name].sql)
+        if missing := [column for column in shipped.columns if column not in types]:
+            raise ValueError(f"It must have the column {', '.join(missing)}.")
 
 
 def own_definitions(

@@ -1,0 +1,137 @@
+"""`audit`: which feature columns see their own label or the future. Its verdicts keep leaks out of models."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import asdict
+
+import polars as pl
+
+from newsrec.evaluation.audit_copy import is_touched
+from newsrec.evaluation.audit_trials import PASSES, Trials
+from newsrec.evaluation.features import Family, families
+from newsrec.paths import DEFAULT_DB, PathLike
+from newsrec.progress import log, step
+from newsrec.warehouse.connection import Connection
+from newsrec.warehouse.definitions import FEATURE_PREFIX
+from newsrec.warehouse.file import open_warehouse
+from newsrec.warehouse.runs import data_version
+from newsrec.warehouse.scope import Scope
+from newsrec.warehouse.settings import Moment, Settings, resolve, supported_tasks
+
+_VERDICTS = pl.Schema(
+    dict.fromkeys(["task", "replay", "family", "feature", "verdict", "user_id", "article_id"], pl.String())
+    | {"occurred_at": pl.Datetime(), "value": pl.Float64(), "altered_value": pl.Float64()}
+)
+# Features can hide a run's test labels in these, and they are often empty when the audit looks.
+_RESULT_TABLES = """
+    select table_name from duckdb_columns() semi join duckdb_tables() using (table_oid) where column_name = 'run_id'
+    union values ('recommendations'), ('feature_audits')
+"""
+_STORED = """
+    select * exclude (version, data_version) from feature_audits
+    where task = $1 and replay = $2 and family = $3 and version = $4
+    qualify bool_or(verdict != 'passes' or data_version = $5) over ()
+    order by rowid
+"""
+
+
+def audit(
+    task: str | None = None,
+    *,
+    db: PathLike = DEFAULT_DB,
+    test_from: Moment | None = None,
+    replay: str | None = None,
+) -> pl.DataFrame:
+    """Test every feature family by experiment, on one task or on each that the data supports.
+
+    One row is a column. Its `verdict` is `passes` or says what is wrong, and then the row shows an example.
+    """
+    with open_warehouse(db) as warehouse:
+        tasks = [task] if task else supported_tasks(warehouse) or [resolve(warehouse).task]
+        for note in _set_aside(warehouse):
+            log.info("Note: %s", note)
+        return audit_families(warehouse, [resolve(warehouse, name, test_from, replay) for name in tasks])
+
+
+def usable_families(warehouse: Connection, scope: Scope) -> tuple[list[Family], list[str]]:
+    """The families of the scope's task that may reach a model, and a note on each that may not.
+
+    A family that the analyst wrote, or that reads a view of theirs, is audited first unless it has a verdict. A leak
+    stands until the SQL changes; a pass, until the data does too. Call this before `record_run`, on a new scope.
+    """
+    every, notes = families(scope), _set_aside(warehouse)
+    doubted = [family for family in every if is_touched(scope, family.view)]
+    if not doubted:
+        return every, notes
+    # The default cut, as the scope's own may leave no test period.
+    settings = resolve(warehouse, scope.task, replay=scope.value("select replay from settings"))
+    data = data_version(warehouse)
+    stored = {
+        family: warehouse.frame(
+            _STORED, settings.task, settings.replay, family.name, scope.views[family.view].version, data
+        )
+        for family in doubted
+    }
+    fresh = audit_families(warehouse, [settings], [family.name for family, rows in stored.items() if rows.is_empty()])
+    failed = pl.concat([fresh, *stored.values()]).filter(pl.col("verdict") != PASSES).unique("family", keep="first")
+    for family, feature, verdict in failed.select("family", "feature", "verdict").sort("family").rows():
+        why = f"its column {feature} {verdict}. `newsrec audit` shows an example." if feature else f"it {verdict}"
+        notes.append(f"The feature family {family} is left out: {why}")
+    return [family for family in every if family.name not in failed["family"]], notes
+
+
+def audit_families(
+    warehouse: Connection, runs: Iterable[Settings], names: Collection[str] | None = None
+) -> pl.DataFrame:
+    """Test the named families, or all, under each of the settings, and store their verdicts.
+
+    A family that cannot be tested gets one row with no `feature`, which is not stored.
+    """
+    verdicts = pl.concat([_VERDICTS.to_frame(), *(_test(warehouse, settings, names) for settings in runs)])
+    if verdicts["feature"].count():
+        _store(warehouse, verdicts.drop_nulls("feature"))
+    return verdicts
+
+
+def _test(warehouse: Connection, settings: Settings, names: Collection[str] | None) -> pl.DataFrame:
+    with Scope(warehouse, settings) as scope:
+        wanted = [family for family in families(scope) if names is None or family.name in names]
+        if not wanted:
+            return _VERDICTS.to_frame()
+        results = {name for (name,) in warehouse.rows(_RESULT_TABLES)}
+        untested = {
+            family.name: f"reads {min(read)}, which holds the results of earlier runs."
+            for family in wanted
+            if (read := scope.inputs_of(family.view) & results)
+        }
+        with step(f"Auditing {settings.task} features", settings.replay):
+            trials = Trials(scope, [family for family in wanted if family.name not in untested])
+            findings = trials.findings()
+    untested |= {family: f"cannot be computed. {problem}" for family, problem in trials.broken.items()}
+    rows = [{"family": family, "verdict": verdict} for family, verdict in untested.items()]
+    for column, finding in findings.items():
+        family, _, feature = column.partition(".")
+        if family not in untested:
+            rows.append({"family": family, "feature": feature} | asdict(finding))
+    return pl.DataFrame(rows, _VERDICTS).with_columns(
+        task=pl.lit(settings.task),
+        replay=pl.lit(settings.replay),
+        occurred_at=pl.when(settings.is_temporal).then("occurred_at"),
+    )
+
+
+def _store(warehouse: Connection, verdicts: pl.DataFrame) -> None:
+    versions = dict(warehouse.rows("select view_name, version from view_catalog"))
+    rows = verdicts.with_columns(
+        version=(FEATURE_PREFIX + pl.col("family")).replace(versions), data_version=pl.lit(data_version(warehouse))
+    )
+    with warehouse.transaction(), warehouse.lend(rows, "verdicts"):
+        key = "(task, replay, family, version)"
+        warehouse.execute(f"delete from feature_audits where {key} in (select {key} from verdicts)")
+        warehouse.execute("insert into feature_audits by name from verdicts")
+
+
+def _set_aside(warehouse: Connection) -> list[str]:
+    return [
+        f"Your {name} is set aside until you mend or remove it. {problem}"
+        for name, problem in warehouse.rows("select view_name, problem from broken_views order by 1")
+    ]

@@ -1,0 +1,95 @@
+"""The audit's private copy of the data, and the two ways in which it is altered. The SQL is in audit_sql/.
+
+A feature that is honest is honest on any data, so a large file is represented by a sample of whole readers.
+"""
+
+from collections.abc import Collection, Iterable
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+
+from newsrec.warehouse.definitions import FEATURE_PREFIX
+from newsrec.warehouse.scope import Scope
+
+LOG_ROWS = 75_000
+UNLOGGED_STORIES = 1_000
+TOPN_DAYS, TOPN_READERS = 3, 20
+
+_LOGS = ("raw_ratings", "raw_events", "raw_impressions", "raw_histories")
+
+
+@cache
+def _sql(name: str) -> str:
+    return (Path(__file__).parent / "audit_sql" / f"{name}.sql").read_text(encoding="utf-8")
+
+
+class Copy:
+    """Takes over a scope in which to compute `views`. The settings and the `@fitted` views are held still."""
+
+    def __init__(self, scope: Scope, views: Iterable[str]) -> None:
+        self.scope = scope
+        read = {name for view in views for name in scope.inputs_of(view) if not name.startswith(FEATURE_PREFIX)}
+        fitted = sorted(name for name in read & scope.views.keys() if "fitted" in scope.views[name].definition.tags)
+        self._doubted = [name for name in fitted if is_touched(scope, name)]
+        self._test_from: datetime = scope.value("select test_from from settings")
+
+        scope.replace("audit_readers", _sql("sample_readers"), LOG_ROWS)
+        for table in _LOGS:
+            scope.replace(table, f"from {table} semi join audit_readers using (user_id) where is_current")
+        scope.replace("raw_articles", _sql("sample_articles"), UNLOGGED_STORIES)
+        if scope.task == "topn":  # the protocol tells every replay mode when each story became a candidate
+            scope.replace(
+                "raw_articles",
+                "select r.* replace (a.available_at as published_at) "
+                "from raw_articles as r inner join articles as a using (article_id)",
+            )
+        scope.replace("lists", _sql("sample_lists"), TOPN_DAYS, TOPN_READERS)
+        self._real = [*_LOGS, "raw_articles", "lists", *(["examples"] if scope.task == "topn" else []), *self._doubted]
+        for name in (*self._real, "training_articles"):
+            scope.replace(f"real_{name}", f"from {name}")
+        for name in fitted:
+            scope.replace(name, f"from {name}")
+
+    def reset(self) -> None:
+        """Undo the alterations."""
+        for name in self._real:
+            self.scope.replace(name, f"from real_{name}")
+
+    def cut(self, group_id: int) -> None:
+        """Remove or change all that this list could not know."""
+        scope = self.scope
+        moment = scope.value("select occurred_at from real_lists where group_id = $1", group_id)
+        scope.replace("audit_horizons", _sql("horizons"), group_id)
+        scope.replace("audit_lists", _sql("kept_lists"), group_id)
+        self._apply()
+        scope.replace("raw_articles", _sql("raw_articles"), moment)
+        if moment >= self._test_from:
+            for name in self._doubted:  # a statistic that is truly of the training period does not move now
+                scope.restore(name)
+
+    def change_labels(self, group_ids: Collection[int]) -> None:
+        """Change these lists' labels and nothing else."""
+        scope = self.scope
+        horizons = "select user_id, timestamp 'infinity' as outcomes_until, outcomes_until as shown_until"
+        scope.replace("audit_horizons", f"{horizons} from audit_readers")
+        lists = "select group_id, task, group_id in (select unnest($1)) as is_changed from real_lists, settings"
+        scope.replace("audit_lists", lists, list(group_ids))
+        self._apply()
+        for name in ("raw_articles", "raw_histories"):
+            scope.replace(name, f"from real_{name}")
+
+    def _apply(self) -> None:
+        scope = self.scope
+        for name in self._doubted:
+            scope.replace(name, f"from real_{name}")
+        for table in _LOGS:
+            scope.replace(table, _sql(table))
+        scope.replace("lists", "from real_lists semi join audit_lists using (group_id)")
+        if scope.task == "topn":
+            scope.replace("examples", _sql("topn_examples"))
+
+
+def is_touched(scope: Scope, view: str) -> bool:
+    """Whether the analyst wrote the view, or any view that it reads."""
+    names = {view, *scope.inputs_of(view)} & scope.views.keys()
+    return any(scope.views[name].definition.origin != "shipped" for name in names)
