@@ -16,7 +16,7 @@ from newsrec.sources.loading import load
 from newsrec.studies.ratings import study_ratings
 from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.runs import Run
-from newsrec.warehouse.settings import Moment, resolve, supported_tasks
+from newsrec.warehouse.settings import REPLAYS, Moment, resolve, supported_tasks, to_utc
 
 MODELS: dict[str, Collection[str]] = {"rating": rating.MODELS, "click": RANKERS, "topn": RANKERS}
 
@@ -40,6 +40,8 @@ def run(
     check_paths(output, templates)
     names = split_names(models)
     check_names("model", names or [], sorted({name for known in MODELS.values() for name in known}))
+    check_names("replay mode", [replay] if replay else [], REPLAYS)
+    test_from = None if test_from is None else to_utc(test_from, "--test-from")
     for file in load(paths, db=db, **load_options).files.iter_rows(named=True):
         log.info("%(file)s holds %(kind)s: %(new)s new, %(replaced)s replaced, %(unchanged)s unchanged.", file)
 

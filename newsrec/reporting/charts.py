@@ -4,7 +4,7 @@ Each is about as wide as a phone. Colours are the page's CSS variables, so one d
 A row's `role` names its colour, which means the same in every chart: see the top of report.css.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeAlias
@@ -29,6 +29,7 @@ _CONFIG = {
     "point": {"filled": True, "size": 70, "opacity": 1},
 }
 _COLOUR = {"field": "colour", "type": "nominal", "scale": None}
+_SIDES = [(7, 0, "left"), (-7, 0, "right"), (-2, -11, "left"), (-2, 11, "left"), (2, -11, "right"), (2, 11, "right")]
 _LABEL_AXIS = {"title": None, "labelLimit": 150, "labelPadding": 8}
 
 
@@ -135,13 +136,19 @@ def scatter(rows: Sequence[Row], x_axis: str, y_axis: str) -> Spec:
     x_domain, y_domain = (_padded([row[axis] for row in rows]) for axis in "xy")
     width = WIDTH - 60
     points = [(width * _share(row["x"], x_domain), HEIGHT * (1 - _share(row["y"], y_domain))) for row in rows]
-    spots = _label_spots(points, [len(row["label"]) * FONT_SIZE * 0.52 for row in rows], width)
-    rows = [row | {"dx": spot[0], "dy": spot[1]} if spot else row for row, spot in zip(rows, spots, strict=True)]
+    spots = _label_spots(points, [len(row["label"]) * 5.6 for row in rows], width)
+    rows = [row | spot for row, spot in zip(rows, spots, strict=True)]
     encoding = {
         "x": _scale("x", x_axis, domain=x_domain, nice=False, zero=False),
         "y": _scale("y", y_axis, domain=y_domain, nice=False, zero=False),
     }
-    offset = {"type": "text", "fontSize": 11, "dx": {"expr": "datum.dx"}, "dy": {"expr": "datum.dy"}}
+    offset = {
+        "type": "text",
+        "fontSize": 11,
+        "dx": {"expr": "datum.dx"},
+        "dy": {"expr": "datum.dy"},
+        "align": {"expr": "datum.align"},
+    }
     layers: list[Spec] = [
         {"mark": "point", "encoding": {"color": _COLOUR}},
         {"transform": [{"filter": "isValid(datum.dx)"}], "mark": offset, "encoding": {"text": {"field": "label"}}},
@@ -158,21 +165,20 @@ def _share(value: float, domain: Sequence[float]) -> float:
     return (value - domain[0]) / (domain[1] - domain[0])
 
 
-def _label_spots(
-    points: Sequence[tuple[float, float]], widths: Sequence[float], chart_width: float
-) -> list[tuple[float, float] | None]:
-    """For each point, the offset of its label's centre: the first side that is clear of points and labels."""
+def _label_spots(points: Sequence[tuple[float, float]], widths: Sequence[float], chart_width: float) -> Iterator[Row]:
+    """For each point, the first side where its label is clear of points and labels; empty if there is none."""
     taken = [(x, y, 8.0) for x, y in points]  # centre and width
 
     def is_clear(x: float, y: float, width: float) -> bool:
         is_inside = width / 2 <= x <= chart_width - width / 2
         return is_inside and all(abs(x - cx) >= (width + w) / 2 or abs(y - cy) >= 11 for cx, cy, w in taken)
 
-    spots: list[tuple[float, float] | None] = []
     for (x, y), width in zip(points, widths, strict=True):
-        side = width / 2 + 6
-        sides = [(side, 0), (-side, 0), *((dx, dy) for dx in (0, side - 10, 10 - side) for dy in (-12, 12))]
-        spots.append(spot := next(((dx, dy) for dx, dy in sides if is_clear(x + dx, y + dy, width)), None))
-        if spot:
-            taken.append((x + spot[0], y + spot[1], width))
-    return spots
+        for dx, dy, align in _SIDES:
+            box = x + dx + (width / 2 if align == "left" else -width / 2), y + dy, width
+            if is_clear(*box):
+                taken.append(box)
+                yield {"dx": dx, "dy": dy, "align": align}
+                break
+        else:
+            yield {}

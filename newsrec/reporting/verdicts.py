@@ -17,7 +17,12 @@ UNITS = {"rating": "rating", "click": "list", "topn": "daily list"}
 IN_PRACTICE = {
     "rating": ("mae", "misses the real rating by {} points on average"),
     "click": ("auc", "puts a clicked story above a skipped one {} times in 100"),
-    "topn": ("hit_rate@10", "has a story that the reader then opens in {} of 100 lists"),
+    "topn": ("hit_rate@10", "includes a story that the reader goes on to open in {} of 100 lists"),
+}
+SCORES = {
+    "rating": "Its squared error (MSE) is",
+    "click": "That is an AUC of",
+    "topn": "Its ranking score (nDCG@10) is",
 }
 FEW_READERS = 10  # resampling fewer gives an interval that is too narrow
 
@@ -64,7 +69,7 @@ def _use(contest: Contest, gain: Gain | None) -> Answer:
         return Answer("No verdict", "That needs a model and a baseline in one run: compare again without --models.")
     if gain.is_win:
         return Answer(f"Use {_name(contest.pick)}", " ".join(filter(None, _why_change(contest))))
-    return Answer(f"Stay with {_name(contest.baseline)}", " ".join(_why_stay(contest, contest.baseline, gain)))
+    return Answer(f"Use {_name(contest.baseline)}", " ".join(_why_stay(contest, contest.baseline, gain)))
 
 
 def _why_change(contest: Contest) -> Iterator[str]:
@@ -85,7 +90,8 @@ def _why_change(contest: Contest) -> Iterator[str]:
 def _why_stay(contest: Contest, baseline: Contender, gain: Gain) -> Iterator[str]:
     pick = contest.pick
     yield words.model(baseline[0]).sentence
-    yield f"{words.model(pick[0])} {'did clearly worse' if gain.is_loss else 'was not shown to be better'}."
+    outcome = "did clearly worse" if gain.is_loss else "was not shown to be better"
+    yield f"{words.model(pick[0])} {outcome} than this simple rule."
     if contest.auto not in (None, pick):
         yield f"Auto did worse than {_name(pick)}."
     if winners := [_name(rival) for rival in contest.field if (lead := contest.gain(rival, baseline)) and lead.is_win]:
@@ -98,11 +104,10 @@ def _gain(contest: Contest, gain: Gain | None) -> Answer:
         return Answer(f"{words.metric(contest.metric)} {number(contest.score(pick))}", _in_practice(contest, None))
     size, task = _size(contest, abs(gain.value)), contest.run.task
     better, worse = ("less error", "more error") if task == "rating" else ("better", "worse")
-    head = "A tie" if gain.is_tie else f"{size} {better}" if gain.is_win else f"{_name(pick)}: {size} {worse}"
-    scores = (
-        f"{words.metric(contest.metric)} is {number(contest.score(pick))} against {number(contest.score(baseline))}."
-    )
-    return Answer(head, f"{_in_practice(contest, baseline)} {scores}")
+    tie = "No clear gain" if gain.low is None else "A tie"
+    head = tie if gain.is_tie else f"{size} {better}" if gain.is_win else f"{_name(pick)}: {size} {worse}"
+    scores = f"{number(contest.score(pick))} against {number(contest.score(baseline))}"
+    return Answer(head, f"{_in_practice(contest, baseline)} {SCORES[task]} {scores}.")
 
 
 def _size(contest: Contest, gain: float) -> str:
@@ -144,4 +149,5 @@ def _certainty(contest: Contest, gain: Gain | None) -> Answer:
         return Answer("Within the noise", said)
     if size["readers"] < FEW_READERS:
         return Answer("Likely, but few readers", said)
-    return Answer("Well beyond the noise" if gain.low > gain.value / 2 else "Beyond the noise", said)
+    is_far = min(abs(gain.low), abs(gain.high)) > abs(gain.value) / 2
+    return Answer("Well beyond the noise" if is_far else "Beyond the noise", said)

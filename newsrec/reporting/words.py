@@ -58,7 +58,7 @@ def number(value: float | None, signed: bool = False) -> str:
     if value is None or value != value:
         return MISSING
     size = abs(value)
-    decimals = 0 if isinstance(value, int) or size >= 1000 else 1 if size >= 10 else 4 if 0 < size < 0.001 else 3
+    decimals = 0 if isinstance(value, int) or size >= 1000 else 1 if size >= 10 else 4 if 0 < size < 0.0005 else 3
     return f"{value:{'+' if signed else ''},.{decimals}f}".replace("-", "−")
 
 

@@ -20,7 +20,6 @@ TOPICS = {
     ("living", "health"): "vaccine clinic sleep exercise nurse allergy therapy diet surgery pharmacy",
 }
 COMMON_WORDS = "plan report record review guide warning surprise delay return deal question change"
-SOURCES = ("wire", "desk", "magazine", "local")
 
 
 def describe(topics: NDArray[np.int64], rng: np.random.Generator) -> pl.DataFrame:
@@ -45,6 +44,6 @@ def describe(topics: NDArray[np.int64], rng: np.random.Generator) -> pl.DataFram
             "abstract": joined(topic_words(6), common[:, 1:]),
             "section": section,
             "tags": joined(topic, subject[:, 0], separator="|"),
-            "source": rng.choice(SOURCES, count, p=[0.4, 0.3, 0.2, 0.1]),
+            "source": np.where(rng.random(count) < 0.2, "wire", np.char.add(topic, " desk")),
         }
     )

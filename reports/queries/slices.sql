@@ -8,7 +8,7 @@ select
     n
 from metric_differences
 where
-    run_id = $run_id and slice != 'all' and metric = $metric and low is not null
+    run_id = $run_id and slice != 'all' and metric = $metric and low < high
     and model = $model and feature_set = $feature_set and versus_model = $baseline
 order by
     split_part(slice, ':', 1),

@@ -5,6 +5,7 @@ from newsrec.reporting.contest import Contest
 from newsrec.reporting.results import Row
 
 TITLE = "All the figures"
+BEYOND_ACCURACY = ("diversity", "novelty", "age_hours", "coverage")
 
 
 def build(contest: Contest) -> Row | None:
@@ -17,4 +18,12 @@ def build(contest: Contest) -> Row | None:
     )
     metrics = words.in_order("metrics", (metric for _, _, metric in contest.scores))
     metrics.sort(key=lambda metric: metric != contest.metric)
-    return {"contest": contest, "contenders": contenders, "metrics": metrics, "has_sets": len(sets) > 1}
+    beyond = [metric for metric in metrics if metric.startswith(BEYOND_ACCURACY)]
+    tables = {"Accuracy": [metric for metric in metrics if metric not in beyond], "Beyond accuracy": beyond}
+    return {
+        "contest": contest,
+        "contenders": contenders,
+        "metrics": metrics,
+        "tables": tables,
+        "has_sets": len(sets) > 1,
+    }

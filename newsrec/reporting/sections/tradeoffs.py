@@ -34,4 +34,4 @@ def _variety(pick: Row, other: Row) -> str:
 
 
 def _time(pick: Row, other: Row) -> str:
-    return f"{pick['label']} took {pick['x']:,.1f} seconds, and {other['label']} {other['x']:,.1f}"
+    return f"{pick['label']} took {pick['x']:,.1f} seconds, against {other['x']:,.1f} for {other['label']}"

@@ -1,0 +1,128 @@
+"""The demo's report, which has every kind of run, as a file and in Chromium."""
+
+import html
+import re
+import shutil
+
+import pytest
+
+import newsrec
+from newsrec.reporting.outline import COMPARISON, STUDIES
+from newsrec.simulation import Site
+from newsrec.warehouse.file import open_warehouse
+
+MARKUP = "<img src=x onerror=alert(1)></svg><script>alert(2)</script>&amp;{{7*7}}" + "W" * 80
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo")
+    return newsrec.demo(folder / "demo.html", db=folder / "demo.duckdb")
+
+
+@pytest.fixture(scope="module")
+def text(demo):
+    return demo.path.read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def copy(demo, tmp_path):
+    return shutil.copy(demo.path.with_suffix(".duckdb"), tmp_path)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("no chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+def visit(browser, path, **options):
+    """The page, and a list of whatever it should not do: requests, console messages, errors and dialogs."""
+    page, trouble = browser.new_page(**options), []
+    page.on("request", lambda request: request.url == path.as_uri() or trouble.append(request.url))
+    for event in ("console", "pageerror", "dialog"):
+        page.on(event, trouble.append)
+    page.goto(path.as_uri())
+    return page, trouble
+
+
+def test_the_demo_shows_every_task_and_both_studies_as_simulated(demo, text):
+    assert [verdict.task for verdict in demo.verdicts] == ["rating", "click", "topn"]
+    assert str(demo).startswith("SIMULATED")
+    assert text.index("Simulated data.") < text.index("<h1>")
+    shown = set(re.findall(r"<h3>(.*?)</h3>", text))
+    every = {module.TITLE for module in [*COMPARISON, *STUDIES["ratings"][1], *STUDIES["reads"][1]]}
+    assert every - shown == {"Whether your own features help"}
+    assert len(text.encode()) < 5_000_000
+
+
+def test_no_reader_id_or_local_path_is_in_the_report(demo, text):
+    assert "Reader 1" in text
+    assert not re.search(r"\bU\d+\b", text)
+    assert str(demo.path.parent) not in text
+
+
+def test_every_chart_has_sql_that_runs_as_shown(text, copy):
+    assert text.count("<figure>") == len(re.findall(r"</svg></div>\s*</div>\s*<details", text)) > 15
+    with open_warehouse(copy, "read") as warehouse:
+        for query in re.findall(r"<code>(--.*?)</code>", text, re.DOTALL):
+            assert warehouse.rows(html.unescape(query)), query
+
+
+def test_a_second_demo_adds_no_rows(copy, tmp_path, monkeypatch):
+    first = newsrec.Run(1, "", None, [])
+    for slow in ("compare", "study_ratings", "study_reads"):
+        monkeypatch.setattr(f"newsrec.jobs.demonstration.{slow}", lambda *args, db: first)
+    assert "out of date" not in newsrec.demo(tmp_path / "again.html", db=copy).path.read_text(encoding="utf-8")
+
+
+def test_the_demo_leaves_a_real_database_alone(db, tmp_path):
+    newsrec.load(Site().events(50), db=db)
+    before = db.read_bytes()
+    with pytest.raises(newsrec.NewsrecError, match="not a demo database"):
+        newsrec.demo(tmp_path / "demo.html", db=db)
+    assert db.read_bytes() == before
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1200, "light"), (360, "dark")])
+def test_the_page_is_quiet_legible_and_fits_the_screen(browser, demo, width, scheme):
+    page, trouble = visit(browser, demo.path, viewport={"width": width, "height": 740}, color_scheme=scheme)
+    first = page.locator(".verdict").first.bounding_box()
+    assert first["y"] + first["height"] < 740
+    page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.evaluate("[...document.links].every(link => document.querySelector(link.hash))")
+    assert page.evaluate("[...document.querySelectorAll('main section')].every(part => part.children.length > 1)")
+    scales = page.evaluate("[...document.querySelectorAll('svg')].map(svg => svg.getScreenCTM().a)")
+    assert min(scales) > 0.88  # so 12-pixel labels stay above 10
+    ink = page.evaluate("getComputedStyle(document.body).color")
+    assert page.evaluate("getComputedStyle(document.querySelector('.role-mark text')).fill") == ink
+    assert trouble == []
+
+
+def test_markup_in_users_text_stays_text(browser, copy, tmp_path):
+    with open_warehouse(copy) as warehouse:
+        for change in [
+            "update raw_articles set title = $1",
+            "update topic_words set word = $1",
+            "update sources set path = replace($1, '/', '')",
+            "update runs set notes = [$1]",
+            "update study_findings set evidence = $1",
+            "update feature_importance set family = $1",
+            "update rating_study_statistics set variable = $1",
+            "update metrics set model = $1 where model = 'kmeans'",
+        ]:
+            warehouse.execute(change, MARKUP)
+    written = newsrec.report(tmp_path / "markup.html", db=copy)
+    page, trouble = visit(browser, written.path, viewport={"width": 360, "height": 740})
+    assert page.locator("img, script").count() == 0
+    for place in (".lists li", ".topics li", ".notes li", ".findings li", "figure h4", "tbody th"):
+        assert page.locator(place, has_text=MARKUP).count(), place
+    assert page.locator("svg text", has_text="<img src=x").count()
+    assert "the data has changed" in page.locator("header").inner_text()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert trouble == []
