@@ -1,13 +1,12 @@
 """`run`: load, compare every task that the data supports, and report."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
 from newsrec.errors import NewsrecError, check_names
-from newsrec.evaluation import rating
+from newsrec.evaluation import ranking, rating
 from newsrec.evaluation.comparison import compare, split_names
-from newsrec.models.rankers import RANKERS
 from newsrec.paths import DEFAULT_DB, DEFAULT_REPORT, PathLike
 from newsrec.progress import log
 from newsrec.reporting.document import Report, check_paths, report
@@ -18,7 +17,7 @@ from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.runs import Run
 from newsrec.warehouse.settings import REPLAYS, Moment, resolve, supported_tasks, to_utc
 
-MODELS: dict[str, Collection[str]] = {"rating": rating.MODELS, "click": RANKERS, "topn": RANKERS}
+MODELS = {"rating": rating.MODELS, "click": ranking.MODELS, "topn": ranking.MODELS}
 
 
 def run(

@@ -10,13 +10,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
 from markupsafe import Markup
 
 from newsrec.errors import NewsrecError
-from newsrec.evaluation.features import PREFIX
 from newsrec.paths import DEFAULT_DB, DEFAULT_REPORT, PathLike, shipped
 from newsrec.progress import log, step
 from newsrec.reporting import words
 from newsrec.reporting.outline import outline
 from newsrec.reporting.results import Results, StoredRun, differing
 from newsrec.reporting.verdicts import Verdict
+from newsrec.warehouse.definitions import FEATURE_PREFIX
 from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.runs import data_version
 
@@ -107,7 +107,8 @@ def _stale(results: Results, runs: list[StoredRun]) -> list[str]:
     for run in runs:
         changes = ["the data has changed"] if run.data_version != data else []
         # A new view cannot change a run, unless it is a feature.
-        if names := [n for n in differing(run.view_versions, views) if n in run.view_versions or n.startswith(PREFIX)]:
+        names = differing(run.view_versions, views)
+        if names := [name for name in names if name in run.view_versions or name.startswith(FEATURE_PREFIX)]:
             changes.append(f"views have changed ({words.listed(names)})")
         if changes:
             warnings.append(f"Since run {run.run_id} ({run.kind}), {' and '.join(changes)}.")
