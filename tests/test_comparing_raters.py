@@ -57,6 +57,13 @@ def test_a_run_stores_paired_differences_and_what_auto_leans_on(yow):
     assert newsrec.sql(query, db=yow[0])["family", "feature"].row(0) == ("answers", None)
 
 
+@pytest.mark.parametrize("test_from", ["2004-04-30", None])
+def test_frozen_auto_keeps_up_with_the_readers_mean(yow, tmp_path, test_from):
+    options = {"models": "reader_mean,auto", "features": "history", "replay": "frozen", "test_from": test_from}
+    mse = errors(newsrec.compare("rating", db=shutil.copy(yow[0], tmp_path), **options))
+    assert mse["auto", "history"] < 1.02 * mse["reader_mean", "none"]
+
+
 def test_shuffled_ratings_leave_no_skill(yow, tmp_path):
     db = shutil.copy(yow[0], tmp_path)
     with open_warehouse(db) as warehouse:

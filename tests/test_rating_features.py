@@ -71,7 +71,7 @@ def test_an_unrated_candidate_gets_the_history_features_that_its_rating_would(wa
         truth = features(scope, "history").filter(pl.col("example_id") % 7 == 0)
         scope.replace(
             "examples",
-            "select * replace (-example_id as example_id, null::double as label) from examples where example_id % 7 = 0",
+            "select * replace (-example_id as example_id, null as label) from examples where example_id % 7 = 0",
         )
         candidates = features(scope, "history")
     assert_frame_equal(candidates.with_columns(-pl.col("example_id")), truth, check_exact=True)

@@ -8,6 +8,9 @@ from newsrec.evaluation.request import Request
 from newsrec.progress import step
 
 SETS = ("history", "topics", "implicit", "explicit")
+# When ratings arrive in blocks, streaks and counts stand still for days. They then only name a reader and a block,
+# and a model that learns those by heart falls behind the reader's mean.
+_LIVE_ONLY = r"^(rhythm\..*|(past|classes)\.(last_.*|explained_\d+|.*_(lately|run|ratings)))$"
 _NEEDS = {
     "topics": "classes",
     "implicit": "measures of the visit, such as time on the page",
@@ -24,6 +27,8 @@ def read_sets(request: Request) -> tuple[pl.DataFrame, dict[str, list[str]]]:
         frame = read_features(scope, [family for family in request.families if family.feature_set in needed])
         for rows in (scope.frame("from baseline_inputs"), _extra_feedback(request, needed)):
             frame = frame.join(rows, "example_id", "left", maintain_order="left")
+    if request.settings.replay != "live":
+        frame = frame.select(pl.exclude(_LIVE_ONLY))
     train = frame.filter(split="train")
     if train.is_empty():
         raise NewsrecError("No rating comes before the test period. This needs ratings from at least two times.")

@@ -28,15 +28,16 @@ banded as (
     select moment_id, example_id, 1 + round(4 * (rating - low) / (high - low)) as band from scaled
 ),
 
+-- In a window, count(*) with a filter takes quadratic time; count(band) does not.
 totals as (
     select
         *,
         count(band) over earlier as n,
-        count(*) filter (band = 1) over earlier as n_1,
-        count(*) filter (band = 2) over earlier as n_2,
-        count(*) filter (band = 3) over earlier as n_3,
-        count(*) filter (band = 4) over earlier as n_4,
-        count(*) filter (band = 5) over earlier as n_5
+        count(band) filter (band = 1) over earlier as n_1,
+        count(band) filter (band = 2) over earlier as n_2,
+        count(band) filter (band = 3) over earlier as n_3,
+        count(band) filter (band = 4) over earlier as n_4,
+        count(band) filter (band = 5) over earlier as n_5
     from banded
     window earlier as (order by moment_id rows unbounded preceding)
 ),
@@ -45,11 +46,11 @@ by_class as (
     select
         t.example_id,
         50 * (count(t.band) over earlier + 1) / (t.n + 2) as pull,
-        (count(*) filter (t.band = 1) over earlier + pull) / (t.n_1 + 50) as p_1,
-        (count(*) filter (t.band = 2) over earlier + pull) / (t.n_2 + 50) as p_2,
-        (count(*) filter (t.band = 3) over earlier + pull) / (t.n_3 + 50) as p_3,
-        (count(*) filter (t.band = 4) over earlier + pull) / (t.n_4 + 50) as p_4,
-        (count(*) filter (t.band = 5) over earlier + pull) / (t.n_5 + 50) as p_5
+        (count(t.band) filter (t.band = 1) over earlier + pull) / (t.n_1 + 50) as p_1,
+        (count(t.band) filter (t.band = 2) over earlier + pull) / (t.n_2 + 50) as p_2,
+        (count(t.band) filter (t.band = 3) over earlier + pull) / (t.n_3 + 50) as p_3,
+        (count(t.band) filter (t.band = 4) over earlier + pull) / (t.n_4 + 50) as p_4,
+        (count(t.band) filter (t.band = 5) over earlier + pull) / (t.n_5 + 50) as p_5
     from totals as t
     inner join timeline_classes as c on t.moment_id = c.moment_id
     window earlier as (partition by c.class order by t.moment_id rows unbounded preceding)
