@@ -26,3 +26,12 @@ Memory = Annotated[
     str | None,
     typer.Option(metavar="SIZE", callback=lambda value: set_limits(memory=value), help="Memory to use. Default: 6GB."),
 ]
+
+# A reader's id may start with a minus sign. A command that takes ids has these settings, and this check on them.
+TAKES_READERS = {"ignore_unknown_options": True}
+
+
+def reader_ids(words: list[str] | None) -> list[str] | None:
+    if unknown := [word for word in words or [] if word.startswith("--")]:
+        raise typer.BadParameter(f"No such option: {unknown[0]}")
+    return words

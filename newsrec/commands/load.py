@@ -4,7 +4,7 @@ import typer
 
 import newsrec
 from newsrec.commands._load_options import Dates, Explicit, Implicit, Language, Map, Paths, Strong, Timezone
-from newsrec.commands._options import Db, Format, Memory, Threads
+from newsrec.commands._options import TAKES_READERS, Db, Format, Memory, Threads, reader_ids
 from newsrec.commands._output import show, suggest
 from newsrec.paths import DEFAULT_DB
 from newsrec.progress import log
@@ -63,15 +63,13 @@ def unload(
     suggest("compare", db)
 
 
-@app.command(epilog="Example: newsrec forget 1042 1187", context_settings={"ignore_unknown_options": True})
+@app.command(epilog="Example: newsrec forget 1042 1187", context_settings=TAKES_READERS)
 def forget(
-    users: Annotated[list[str], typer.Argument(metavar="USER...", help="The readers' ids.")],
+    users: Annotated[list[str], typer.Argument(metavar="USER...", help="The readers' ids.", callback=reader_ids)],
     db: Db = DEFAULT_DB,
     format: Format = "table",
 ) -> None:
     """Erase readers from the database, and keep them out of later loads."""
-    if unknown := [user for user in users if user.startswith("--")]:  # an id may start with one minus sign
-        raise typer.BadParameter(f"No such option: {unknown[0]}")
     removed = newsrec.forget(users, db=db)
     show(removed, format)
     if not removed["table"].str.starts_with("raw_").any():

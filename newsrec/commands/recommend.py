@@ -4,16 +4,21 @@ from typing import Annotated
 import typer
 
 import newsrec
-from newsrec.commands._options import Db, Format, Memory, Threads
+from newsrec.commands._options import TAKES_READERS, Db, Format, Memory, Threads, reader_ids
 from newsrec.commands._output import show, suggest
 from newsrec.paths import DEFAULT_DB
 
 app = typer.Typer()
 
 
-@app.command(epilog="Example: newsrec recommend --all -k 5 --max-age 48h --max-per-section 2 --format csv > lists.csv")
+@app.command(
+    epilog="Example: newsrec recommend --all -k 5 --max-age 48h --max-per-section 2 --format csv > lists.csv",
+    context_settings=TAKES_READERS,
+)
 def recommend(
-    user: Annotated[list[str] | None, typer.Argument(metavar="[USER]...", help="Readers' ids.")] = None,
+    user: Annotated[
+        list[str] | None, typer.Argument(metavar="[USER]...", help="Readers' ids.", callback=reader_ids)
+    ] = None,
     all: Annotated[bool, typer.Option("--all", help="Every reader in the logs.")] = False,
     users: Annotated[Path | None, typer.Option(metavar="FILE", help="A file of readers' ids, one a line.")] = None,
     k: Annotated[int, typer.Option("-k", metavar="N", help="Stories in each list.")] = 10,

@@ -1,0 +1,70 @@
+"""What every ranker promises."""
+
+import pickle
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import polars as pl
+import pytest
+from sites import load_site
+from sklearn.linear_model import LogisticRegression
+
+from newsrec.evaluation.batches import sized_lists, training_batch
+from newsrec.evaluation.features import families, read_features
+from newsrec.evaluation.training import read_training
+from newsrec.models.rankers import RANKERS
+from newsrec.models.rankers.auto import Auto
+from newsrec.models.rankers.plugged import Plugged
+from newsrec.warehouse.file import open_warehouse
+from newsrec.warehouse.scope import Scope
+from newsrec.warehouse.settings import resolve
+
+MAKERS = RANKERS | {"plugged": partial(Plugged, "plugged", LogisticRegression())}
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    """Training, and test examples that include an unknown reader, an unknown story and an empty history."""
+    db = load_site(tmp_path_factory.mktemp("site") / "site.duckdb")
+    with open_warehouse(db) as warehouse, Scope(warehouse, resolve(warehouse, "click")) as scope:
+        lists, usable = sized_lists(scope), families(scope)
+        training = read_training(scope, training_batch(lists.filter(split="train"), "click"), usable, usable)
+        training.reads()
+        tested = lists.filter(split="test").drop("size").head(20)
+        stranger = pl.when(pl.int_range(pl.len()) < 4).then(pl.lit("stranger")).otherwise("user_id").alias("user_id")
+        scope.replace("lists", tested.with_columns(stranger, history_id=pl.when(pl.int_range(pl.len()) == 5).then(7)))
+        scope.replace(
+            "examples",
+            "select * replace (if(example_id % 7 = 0, 'unheard of', article_id) as article_id) from examples",
+        )
+        yield training, read_features(scope, usable)
+
+
+@pytest.mark.parametrize("name", MAKERS)
+def test_contract(data, name):
+    training, examples = data
+    ranker = MAKERS[name]()
+    if name == "als":
+        pytest.importorskip("implicit")
+    assert ranker.why_not(training) is None
+    scores = ranker.fit(training).score(examples)
+    assert scores.shape == (len(examples),)
+    assert np.isfinite(scores).all()
+    assert len(set(scores)) > 1
+    assert len(ranker.score(examples.clear())) == 0
+    assert (pickle.loads(pickle.dumps(ranker)).score(examples) == scores).all()
+    assert (MAKERS[name]().fit(training).score(examples.with_columns(label=1 - pl.col("label"))) == scores).all()
+
+
+def test_auto_keeps_to_a_rule_when_the_features_tell_nothing(data):
+    training, _ = data
+    noise = pl.Series("noise.x", np.random.default_rng(0).random(len(training.examples)))
+    auto = Auto().fit(replace(training, examples=training.examples.with_columns(noise), columns=["noise.x"]))
+    assert auto.tuned["choice"] in ("most_read", "newest")
+
+
+def test_auto_is_most_read_with_nothing_to_learn_from(data):
+    training, examples = data
+    auto = Auto().fit(replace(training, examples=training.examples.clear()))
+    assert (auto.score(examples) == examples["popularity.reads_6h"].to_numpy()).all()

@@ -1,0 +1,171 @@
+import json
+import pickle
+import shutil
+from datetime import timedelta
+from pathlib import Path
+
+import polars as pl
+import pytest
+import skops.io
+from polars.testing import assert_frame_equal
+from rows import at, insert
+from sites import insert_reads, load_site
+
+import newsrec
+from newsrec import NewsrecError
+from newsrec.simulation import Site
+from newsrec.warehouse.file import open_warehouse
+
+
+@pytest.fixture(scope="module")
+def fitted(tmp_path_factory):
+    """A file with a stored model, and the lists that the model made before it was stored."""
+    db = load_site(tmp_path_factory.mktemp("site") / "site.duckdb", reads=4000)
+    return db, newsrec.recommend(db=db, all=True, k=5)
+
+
+@pytest.fixture
+def site(fitted, tmp_path):
+    return Path(shutil.copy(fitted[0], tmp_path / "site.duckdb"))
+
+
+@pytest.fixture
+def tiny(db):
+    """`u` read a story about the harbour on Tuesday. The data ends on Wednesday at 12:00."""
+    stories = [
+        ("read", "Harbour bridge closes", "city", 0, None, "800"),
+        ("alike", "Harbour bridge reopens", "city", 30, None, "90"),
+        ("hot", "Budget vote", "politics", 50, None, "1200"),
+        ("warm", "Budget talks", "politics", 1, None, "300"),
+        ("pulled", "Retracted", "city", 1, 59, "10"),
+        ("embargoed", "Tomorrow", "city", 90, None, "10"),
+    ]
+    with open_warehouse(db) as warehouse:
+        rows = [
+            {"article_id": id_, "title": title, "section": section, "url": words}
+            | {"published_at": at(hours=published), "withdrawn_at": withdrawn and at(hours=withdrawn)}
+            for id_, title, section, published, withdrawn, words in stories
+        ]
+        insert(warehouse, "raw_articles", rows)
+        warehouse.execute(
+            "update raw_articles set extra = map {'words': url}, url = 'https://example.org/' || article_id"
+        )
+        crowd = [(reader, story, 58) for reader in "abcd" for story in ("pulled", "embargoed")]
+        insert_reads(warehouse, ("u", "read", 30), ("a", "warm", 50), *((r, "hot", 60) for r in "abcde"), *crowd)
+    return db
+
+
+def stories(db, user="u", **options):
+    return newsrec.recommend(user, db=db, **options)["article_id"].to_list()
+
+
+def test_lists_give_true_reasons_and_unknown_readers_get_most_read(tiny):
+    lists = newsrec.recommend(["u", "nobody"], db=tiny)
+    assert lists.columns == ["user_id", "rank", "article_id", "title", "url", "score", "reason", "is_fallback"]
+    assert lists.select("user_id", "rank", "article_id", "reason", "is_fallback").rows() == [
+        ("u", 1, "hot", "most read in the last 3 hours", False),
+        ("u", 2, "warm", "read by 1 reader in the last 24 hours", False),
+        ("u", 3, "alike", 'like "Harbour bridge closes", which they read on Tuesday', False),
+        ("nobody", 1, "hot", "most read in the last 3 hours", True),
+        ("nobody", 2, "warm", "read by 1 reader in the last 24 hours", True),
+        ("nobody", 3, "read", "read by 1 reader in the last 7 days", True),
+        ("nobody", 4, "alike", "published on 2 January 2024", True),
+    ]
+    stored = newsrec.sql("select count(*), min(data_until) from recommendations", db=tiny)
+    assert stored.row(0) == (7, at(hours=60))
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"k": 1}, ["hot"]),
+        ({"max_age": "36h"}, ["hot", "alike"]),
+        ({"max_age": timedelta(minutes=5)}, []),
+        ({"max_per_section": 1}, ["hot", "alike"]),
+        ({"exclude": ["hot", "no such story"]}, ["warm", "alike"]),
+        ({"where": "words < 500 and 'politics' in classes"}, ["warm"]),
+        ({"at": at(hours=20), "where": "title like 'Har%'"}, ["read"]),
+    ],
+)
+def test_filters(tiny, options, expected):
+    assert stories(tiny, **options) == expected
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"where": "true; drop table runs"}, "one SQL condition"),
+        ({"where": "colour = 'red'"}, "words"),
+        ({"max_age": "3"}, "with its unit"),
+        ({"k": 0}, "-k must be"),
+        ({"at": "2001-01-01"}, "before anything was read"),
+        ({"all": True}, "or else give --all"),
+    ],
+)
+def test_mistakes_are_named(tiny, options, message):
+    with pytest.raises(NewsrecError, match=message):
+        stories(tiny, **options)
+
+
+def test_the_command_takes_signed_ids_and_files_of_ids(tiny, cli, tmp_path):
+    (tmp_path / "readers.csv").write_text("Name;User ID\nx;u\n", encoding="utf-8-sig")
+    (tmp_path / "skip.txt").write_bytes(b"hot\r\n\r\n warm \r\n")
+    done = cli("recommend", "-123", "--users", "readers.csv", "--exclude", "skip.txt", "-k", "1", "--format", "json")
+    assert [(row["user_id"], row["article_id"]) for row in json.loads(done.stdout)] == [
+        ("-123", "read"),
+        ("u", "alike"),
+    ]
+
+
+def test_the_stored_model_gives_the_same_lists_until_the_data_changes(fitted, site):
+    def fitted_at():
+        return newsrec.sql("select fitted_at from stored_models", db=site).item()
+
+    first = fitted_at()
+    assert_frame_equal(newsrec.recommend(db=site, all=True, k=5), fitted[1])
+    assert_frame_equal(newsrec.recommend("U7", db=site, k=5), fitted[1].filter(user_id="U7"))
+    assert fitted_at() == first
+    assert fitted[1]["score"].min() < 0  # boosting's, not a count of reads
+    newsrec.sql("delete from raw_events where row_id = 1", db=site, write=True)
+    newsrec.recommend("U7", db=site)
+    assert fitted_at() > first
+
+
+class Trap:
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return Path.touch, (self.path,)
+
+    def __setstate__(self, state):
+        Path(state["path"]).touch()
+
+
+@pytest.mark.parametrize("form", ["pickle", "skops"])
+def test_a_planted_model_is_never_run(fitted, site, tmp_path, form):
+    sprung = tmp_path / "sprung"
+    planted = pickle.dumps(Trap(sprung)) if form == "pickle" else skops.io.dumps(Trap(str(sprung)))
+    with open_warehouse(site) as warehouse:
+        warehouse.execute("update stored_models set model = $1", planted)
+    assert_frame_equal(newsrec.recommend("U7", db=site, k=5), fitted[1].filter(user_id="U7"))
+    assert not sprung.exists()
+
+
+def test_lists_for_a_past_moment_ignore_what_came_later(site):
+    options = {"db": site, "at": "2024-03-10 15:00"}
+    with_future = newsrec.recommend(["U3", "U7"], **options)
+    cut = "delete from raw_events where occurred_at >= $t; delete from raw_impressions where shown_at >= $t"
+    newsrec.sql(cut.replace("$t", "'2024-03-10 15:00'"), db=site, write=True)
+    assert_frame_equal(newsrec.recommend(["U3", "U7"], **options), with_future)
+
+
+@pytest.mark.parametrize("has_times", [True, False])
+def test_ratings_alone_give_predicted_ratings_of_unrated_stories(db, has_times):
+    ratings = Site(30, 80).ratings(600).select("user_id", "article_id", "rating", *["timestamp"] * has_times)
+    newsrec.load(ratings, db=db, simulated=True)
+    lists = newsrec.recommend(db=db, all=True, k=3)
+    assert lists.join(ratings, ["user_id", "article_id"]).is_empty()
+    assert lists["user_id"].n_unique() == ratings["user_id"].n_unique()
+    assert lists.select(pl.col("score").is_between(1, 5).all(), pl.col("is_fallback").any()).row(0) == (True, False)
+    assert_frame_equal(newsrec.recommend(db=db, all=True, k=3), lists)
