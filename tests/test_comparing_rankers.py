@@ -32,7 +32,8 @@ def test_topn_lists_hold_only_unread_stories_known_by_midnight(site):
         select count(*) as n, bool_and(p.occurred_at = p.occurred_at::date and a.published_at < p.occurred_at
             and coalesce(r.read_at >= p.occurred_at, true)
             and p.label = coalesce(r.read_at::date = p.occurred_at, false)) as is_sound
-        from predictions as p inner join articles as a using (article_id) left join first_reads as r using (user_id, article_id)
+        from predictions as p inner join articles as a using (article_id)
+        left join first_reads as r using (user_id, article_id)
         where run_id = {run.run_id} group by model, group_id
         """,
         db=site,

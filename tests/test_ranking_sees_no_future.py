@@ -27,7 +27,7 @@ def scramble(scope, shown_from, outcomes_from):
     scope.replace(
         "raw_events",
         """
-        select * replace (case when occurred_at >= $1 then 'N' || (1 + hash(row_id) % 150) else article_id end as article_id)
+        select * replace (if(occurred_at >= $1, 'N' || (1 + hash(row_id) % 150), article_id) as article_id)
         from raw_events where occurred_at < $1 or row_id % 3 != 0
         """,
         outcomes_from,

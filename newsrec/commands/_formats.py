@@ -36,7 +36,7 @@ def _select(frame: pl.DataFrame, columns: str) -> pl.DataFrame:
     with duckdb.connect() as con:
         db = Connection(con)
         db.execute("set timezone = 'UTC'")
-        with db.lend(frame.cast({pl.Null: pl.String})) as rows:
+        with db.lend(frame) as rows:
             return db.frame(f"select {columns} from {rows}")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -77,7 +78,7 @@ def predict(
             raise NewsrecError("The impressions to score must have times if, and only if, the loaded ones do.")
         if start and not scope.value("select count(*) from click_lists where is_labelled and occurred_at < $1", start):
             raise NewsrecError(f"These impressions start at {start}, and the file has no clicks before that.")
-        end = end_of_data(scope)
+        end = end_of_data(scope, start or datetime.max)
         assert end  # the click task has outcomes
         train_until(scope, "click", min(start or end, end), replay or "exposure")
         model = current_model(warehouse, scope)

@@ -53,9 +53,9 @@ class Model:
         return [family for family in families(scope) if family.name in names]
 
 
-def end_of_data(db: Connection) -> datetime | None:
-    """The first whole minute by which every outcome in the file is known."""
-    last = db.value("select max(due_at) from logged_facts where kind != 'shown'")
+def end_of_data(db: Connection, before: datetime = datetime.max) -> datetime | None:
+    """The first whole minute by which the outcome of everything that happened `before` some time is known."""
+    last = db.value("select max(due_at) from logged_facts where kind != 'shown' and occurred_at < $1", before)
     return last and last.replace(second=0, microsecond=0) + timedelta(minutes=1)
 
 

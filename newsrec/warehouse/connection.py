@@ -59,7 +59,7 @@ class Connection:
     @contextmanager
     def lend(self, frame: pl.DataFrame, name: str = "lent_rows") -> Iterator[str]:
         """Make `frame` readable in SQL as `name`, inside the block."""
-        self.con.register(name, _ArrowStream(frame))
+        self.con.register(name, _ArrowStream(frame.cast({pl.Null: pl.String})))
         yield name
         self.con.unregister(name)
 

@@ -31,6 +31,8 @@ class Plugged(Ranker):
         return self
 
     def score(self, examples: pl.DataFrame) -> Scores:
+        if examples.is_empty():
+            return np.empty(0)
         x = self.scaler.transform(examples.select(self.columns).to_numpy())
         if hasattr(self.fitted, "predict_proba"):
             scores = np.asarray(self.fitted.predict_proba(x))[:, -1]
