@@ -51,7 +51,7 @@ def read(db, tmp_path, monkeypatch):
         (0.5, (-0.01, 0.2), ("Use the most-read list", "A tie", "Within the noise")),
         (0.4, (0.0, 0.0), ("Use the most-read list", "A tie", "No difference")),
         (0.3, (-0.12, -0.08), ("Use the most-read list", "Auto: 25% worse", "Well beyond the noise")),
-        (0.5, (None, None), ("Use the most-read list", "No clear gain", "Cannot tell")),
+        (0.5, (None, None), ("No verdict", "nDCG@10 0.500", "Cannot tell")),
     ],
 )
 def test_the_paired_interval_decides_the_verdict(db, read, auto, interval, heads):
@@ -115,7 +115,7 @@ def test_two_runs_are_compared_and_the_latest_is_the_default(db, read):
 def test_runs_with_other_cuts_are_not_paired(db, read):
     for cut in "2024-01-01", "2024-01-02":
         store(db, {"auto": 0.5, "most_read": 0.4}, {("auto", "most_read"): (0.01, 0.2)}, test_from=cut)
-    assert "not on the same test" in read(runs=[1, 2])[1]
+    assert "cannot be paired" in read(runs=[1, 2])[1]
 
 
 def test_a_run_on_older_views_is_flagged(db, read):

@@ -54,7 +54,7 @@ def run(
         language=language,
     )
     typer.echo(written)
-    suggest("recommend --all", db)
+    suggest("recommend USER", db)
     if any(verdict.task == "topn" for verdict in written.verdicts):
         suggest("study reads", db)
 
@@ -85,4 +85,4 @@ def report(
 ) -> None:
     """Write stored runs as one HTML file that needs no network."""
     typer.echo(newsrec.report(output, db=db, runs=run, templates=templates))
-    suggest("recommend --all", db)
+    suggest("recommend USER", db)

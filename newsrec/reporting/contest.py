@@ -27,22 +27,20 @@ class Gain:
     """A paired difference and its 95% interval, signed so that more is better."""
 
     value: float
-    low: float | None
-    high: float | None
+    low: float
+    high: float
 
     @classmethod
-    def of(cls, row: Row, sign: int) -> "Gain":
-        if row["low"] is None:
-            return cls(sign * row["value"], None, None)
+    def of(cls, row: Row, sign: int = 1) -> "Gain":
         return cls(sign * row["value"], *sorted([sign * row["low"], sign * row["high"]]))
 
     @property
     def is_win(self) -> bool:
-        return self.low is not None and self.low > 0
+        return self.low > 0
 
     @property
     def is_loss(self) -> bool:
-        return self.high is not None and self.high < 0
+        return self.high < 0
 
     @property
     def is_tie(self) -> bool:
@@ -107,7 +105,7 @@ class Contest:
         return self.scores.get((*contender, metric or self.metric), {}).get("value")
 
     def gain(self, contender: Contender, versus: Contender | None) -> Gain | None:
-        """How much better the first is, if the run paired the two."""
+        """How much better the first is, if the run paired the two and had the readers for an interval."""
         if row := self._differences.get((contender, versus)):
             return Gain.of(row, self.sign)
         if row := self._differences.get((versus, contender)):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from newsrec.evaluation.intervals import Contender
 from newsrec.reporting import words
-from newsrec.reporting.contest import Contest, Gain
+from newsrec.reporting.contest import BASELINES, Contest, Gain
 from newsrec.reporting.words import count, listed, number, percent
 
 QUESTIONS = {
@@ -13,11 +13,11 @@ QUESTIONS = {
     "click": "Ordering the stories on a page",
     "topn": "Choosing each reader's daily top ten",
 }
-UNITS = {"rating": "rating", "click": "list", "topn": "daily list"}
+UNITS = {"rating": "rating", "click": "list", "topn": "reading day"}
 IN_PRACTICE = {
     "rating": ("mae", "misses the real rating by {} points on average"),
     "click": ("auc", "puts a clicked story above a skipped one {} times in 100"),
-    "topn": ("hit_rate@10", "includes a story that the reader goes on to open in {} of 100 lists"),
+    "topn": ("hit_rate@10", "catches a story that the reader opens on {} of 100 reading days"),
 }
 SCORES = {
     "rating": "Its squared error (MSE) is",
@@ -45,7 +45,12 @@ class Verdict:
 
     def __str__(self) -> str:
         answers = (self.use, self.gain, self.certainty)
-        return "\n".join([QUESTIONS[self.task], *(f"  {answer.head}. {answer.detail}" for answer in answers)])
+        return "\n".join(
+            [
+                f"{QUESTIONS[self.task]} (run {self.run_id})",
+                *(f"  {answer.head}. {answer.detail}" for answer in answers),
+            ]
+        )
 
 
 def verdict(contest: Contest) -> Verdict:
@@ -65,8 +70,10 @@ def _name(contender: Contender) -> str:
 
 
 def _use(contest: Contest, gain: Gain | None) -> Answer:
-    if gain is None or contest.baseline is None:
+    if contest.baseline is None or contest.pick[0] in BASELINES:
         return Answer("No verdict", "That needs a model and a baseline in one run: compare again without --models.")
+    if gain is None:
+        return Answer("No verdict", "Telling a gain from luck takes at least two readers in the test period.")
     if gain.is_win:
         return Answer(f"Use {_name(contest.pick)}", " ".join(filter(None, _why_change(contest))))
     return Answer(f"Use {_name(contest.baseline)}", " ".join(_why_stay(contest, contest.baseline, gain)))
@@ -104,8 +111,7 @@ def _gain(contest: Contest, gain: Gain | None) -> Answer:
         return Answer(f"{words.metric(contest.metric)} {number(contest.score(pick))}", _in_practice(contest, None))
     size, task = _size(contest, abs(gain.value)), contest.run.task
     better, worse = ("less error", "more error") if task == "rating" else ("better", "worse")
-    tie = "No clear gain" if gain.low is None else "A tie"
-    head = tie if gain.is_tie else f"{size} {better}" if gain.is_win else f"{_name(pick)}: {size} {worse}"
+    head = "A tie" if gain.is_tie else f"{size} {better}" if gain.is_win else f"{_name(pick)}: {size} {worse}"
     scores = f"{number(contest.score(pick))} against {number(contest.score(baseline))}"
     return Answer(head, f"{_in_practice(contest, baseline)} {SCORES[task]} {scores}.")
 
@@ -139,8 +145,6 @@ def _certainty(contest: Contest, gain: Gain | None) -> Answer:
         tested += " The data has no times, so the test is not temporal."
     if gain is None:
         return Answer("Cannot tell", tested)
-    if gain.low is None or gain.high is None:
-        return Answer("Cannot tell", f"{tested} Measuring the noise takes at least two readers.")
     if gain.low == gain.high == 0:
         return Answer("No difference", f"The two scored the same for every reader. {tested}")
     span = f"between {_size(contest, gain.low).removesuffix(' points')} and {_size(contest, gain.high)}"

@@ -7,6 +7,6 @@ select
     n
 from metric_differences
 where
-    run_id = $run_id and slice = 'all' and metric = $metric
+    run_id = $run_id and slice = 'all' and metric = $metric and isfinite(low)
     and feature_set = $feature_set and versus_model = $baseline
 order by value desc, model asc

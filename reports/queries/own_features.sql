@@ -8,6 +8,6 @@ select
     n
 from metric_differences
 where
-    run_id = $run_id and slice = 'all' and metric = $metric
+    run_id = $run_id and slice = 'all' and metric = $metric and isfinite(low)
     and model = 'auto' and starts_with(versus_feature_set, feature_set || ' without ')
 order by feature asc, value desc, feature_set asc

@@ -15,13 +15,13 @@ def build(contest: Contest) -> Row | None:
     rows = [row | {"label": _label(row["slice"]), "role": role(contest.pick[0])} for row in query.rows]
     if len(rows) < 2:
         return None
-    wins = sum(Gain.of(row, 1).is_win for row in rows)
+    wins = sum(Gain.of(row).is_win for row in rows)
     share = "all" if wins == len(rows) else f"{wins} of"
     pick, baseline = words.model(contest.pick[0]), words.model(contest.baseline[0])
     title = f"{pick} clearly beats {baseline.phrase} in {share} {len(rows)} groups"
     if not wins:
         title = f"{pick} has no clear gain over {baseline.phrase} in any group"
-    if losses := [row["label"].lower() for row in rows if Gain.of(row, 1).is_loss]:
+    if losses := [row["label"].lower() for row in rows if Gain.of(row).is_loss]:
         title += f", and loses for {words.listed(losses)}"
     return {
         "figure": Figure(title, query, charts.gains(rows, contest.gain_axis), ROLES),

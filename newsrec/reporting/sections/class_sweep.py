@@ -20,7 +20,7 @@ def build(run: StoredRun) -> Row | None:
         return None
     most, fewest = honest[0], honest[-1]
     title = (
-        f"Leak-free error {'falls' if fewest['y'] < most['y'] else 'rises'} from {words.number(most['y'])} with "
+        f"Leak-free error goes from {words.number(most['y'])} with "
         f"{most['x']:,} classes to {words.number(fewest['y'])} with {fewest['x']:,}"
     )
     spec = charts.lines(rows, "Classes kept", "MSE of linear regression on JCP", log_x=True)

@@ -17,8 +17,8 @@ def build(contest: Contest) -> Row | None:
         row | {"label": f"{row['feature']} ({row['feature_set']})" if has_sets else row["feature"], "role": "auto"}
         for row in query.rows
     ]
-    helps = [row["label"] for row in rows if Gain.of(row, 1).is_win]
-    hurts = [row["label"] for row in rows if Gain.of(row, 1).is_loss]
+    helps = [row["label"] for row in rows if Gain.of(row).is_win]
+    hurts = [row["label"] for row in rows if Gain.of(row).is_loss]
     findings = [f"{verb} with {words.listed(names)}" for verb, names in (("better", helps), ("worse", hurts)) if names]
     title = f"Auto is clearly {', and '.join(findings)}" if findings else "With or without your features, Auto ties"
     return {"figure": Figure(title, query, charts.gains(rows, contest.gain_axis), ROLES)}

@@ -36,7 +36,7 @@ def _scores(first: StoredRun, second: StoredRun) -> Figure | None:
     if gain := _paired_gain(contest, first, picked[0]["feature_set"]):
         title += ": a tie" if gain.is_tie else f": clearly {'better' if gain.is_win else 'worse'}"
     else:
-        title += ", but not on the same test"
+        title += ", but the two cannot be paired"
     roles = {first.run_id: "earlier", second.run_id: "ink"}
     rows = [row | {"label": words.model(row["model"]).label, "role": roles[row["run_id"]]} for row in query.rows]
     labels = {role: f"Run {run_id}" for run_id, role in roles.items()}
@@ -55,4 +55,5 @@ def _paired_gain(contest: Contest, first: StoredRun, first_feature_set: str) -> 
     _, differences = bootstrap(
         totals.rename({"run": "feature_set"}), [((model, str(second.run_id)), (model, str(first.run_id)))]
     )
-    return Gain.of(differences.filter(metric=contest.metric).row(0, named=True), contest.sign)
+    row = differences.filter(metric=contest.metric).row(0, named=True)
+    return None if row["low"] is None else Gain.of(row, contest.sign)

@@ -28,8 +28,8 @@ def _gains(contest: Contest) -> Figure | None:
     if not (rows := by_model(query.rows)):
         return None
     baseline = words.model(contest.baseline[0]).phrase
-    gains = [Gain.of(row, 1) for row in rows]
-    wins, ties = sum(gain.is_win for gain in gains), sum(gain.is_tie for gain in gains)
-    title = f"{wins or 'None'} of {words.count(len(rows), 'model')} clearly beat {baseline}"
+    wins, ties = [row["label"] for row in rows if Gain.of(row).is_win], sum(Gain.of(row).is_tie for row in rows)
+    who = "No model" if not wins else wins[0] if len(wins) == 1 else f"{len(wins)} of {len(rows)} models"
+    title = f"{'Only ' if len(wins) == 1 < len(rows) else ''}{who} clearly beat {baseline}"
     title += f"; {ties} tied with it" if ties else ""
     return Figure(title, query, charts.gains(rows, contest.gain_axis), ROLES)

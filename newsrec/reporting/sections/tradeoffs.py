@@ -2,7 +2,7 @@
 
 from newsrec.reporting import charts
 from newsrec.reporting.charts import Figure
-from newsrec.reporting.contest import ROLES, Contest, by_model
+from newsrec.reporting.contest import BASELINES, ROLES, Contest, by_model
 from newsrec.reporting.results import Row
 
 TITLE = "What accuracy costs"
@@ -17,7 +17,7 @@ def build(contest: Contest) -> Row | None:
         ("seconds", "Seconds to fit and score", _time),
     ):
         points = [row | {"x": row[column], "y": row["value"]} for row in rows if row[column] is not None]
-        points.sort(key=lambda row: row["role"] == "other")  # so that these are the last to be labelled
+        points.sort(key=lambda row: (row["model"] not in (contest.pick[0], *BASELINES), row["role"] == "other"))
         pick = next((row for row in points if row["model"] == contest.pick[0]), None)
         if pick and len({row["x"] for row in points}) > 1:
             other = next(row for row in points if row is not pick)
