@@ -62,7 +62,7 @@ def test_the_paired_interval_decides_the_verdict(db, read, auto, interval, heads
 
 @pytest.mark.parametrize(
     ("against_rival", "head", "detail"),
-    [((-0.15, -0.05), "Use ALS", "clearly beat Auto"), ((-0.25, 0.05), "Use Auto", "in a tie with ALS")],
+    [((-0.15, -0.05), "Use ALS", "clearly beat Auto"), ((-0.25, 0.05), "Use Auto", "tied with ALS")],
 )
 def test_a_rival_is_advised_only_if_it_clearly_beats_auto(db, read, against_rival, head, detail):
     pairs = {("auto", "most_read"): (0.05, 0.15), ("als", "most_read"): (0.1, 0.3), ("auto", "als"): against_rival}

@@ -59,7 +59,7 @@ class Chapter:
 
 def outline(results: Results, runs: list[StoredRun]) -> list[Chapter]:
     closing = Chapter("about", "The data and the method", _sections([data_quality, reproduce], results, runs))
-    return [chapter for chapter in (*_changes(runs), *_runs(runs), closing) if chapter.sections or chapter.verdict]
+    return [chapter for chapter in (*_changes(runs), *_runs(runs), closing) if chapter.sections]
 
 
 def _changes(runs: list[StoredRun]) -> Iterator[Chapter]:
@@ -78,8 +78,7 @@ def _runs(runs: list[StoredRun]) -> Iterator[Chapter]:
             yield Chapter(anchor, title + suffix, _sections(modules, run))
         else:
             contest = Contest(run)
-            sections = _sections(COMPARISON if contest.field else [all_figures], contest)
-            yield Chapter(anchor, QUESTIONS[run.task] + suffix, sections, verdict(contest))
+            yield Chapter(anchor, QUESTIONS[run.task] + suffix, _sections(COMPARISON, contest), verdict(contest))
 
 
 def _sections(modules: Iterable[ModuleType], *subject: object) -> list[Section]:

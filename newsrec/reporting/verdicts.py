@@ -44,25 +44,14 @@ class Verdict:
     certainty: Answer
 
     def __str__(self) -> str:
-        answers = (self.use, self.gain, self.certainty)
-        return "\n".join(
-            [
-                f"{QUESTIONS[self.task]} (run {self.run_id})",
-                *(f"  {answer.head}. {answer.detail}" for answer in answers),
-            ]
-        )
+        answers = (f"  {answer.head}. {answer.detail}" for answer in (self.use, self.gain, self.certainty))
+        return "\n".join([f"{QUESTIONS[self.task]} (run {self.run_id})", *answers])
 
 
 def verdict(contest: Contest) -> Verdict:
-    run = contest.run
-    if not contest.field:
-        nothing = Answer(
-            "Cannot tell", f"The test period has no list on which {words.metric(contest.metric)} is defined."
-        )
-        return Verdict(run.run_id, run.task, nothing, nothing, nothing)
     gain = contest.gain(contest.pick, contest.baseline)
     answers = _use(contest, gain), _gain(contest, gain), _certainty(contest, gain)
-    return Verdict(run.run_id, run.task, *answers)
+    return Verdict(contest.run.run_id, contest.run.task, *answers)
 
 
 def _name(contender: Contender) -> str:
@@ -81,12 +70,12 @@ def _use(contest: Contest, gain: Gain | None) -> Answer:
 
 def _why_change(contest: Contest) -> Iterator[str]:
     pick = contest.pick
-    yield "It is newsrec's own model." if pick == contest.auto else words.model(pick[0]).sentence
+    yield "This is newsrec's own model." if pick == contest.auto else words.model(pick[0]).sentence
     leads = {rival: lead for rival in contest.field if (lead := contest.gain(pick, rival))}
     if contest.auto not in (None, pick):
         yield "Here it clearly beat Auto, newsrec's own model."
     elif ties := [_name(rival) for rival, lead in leads.items() if lead.is_tie]:
-        yield f"It is in a tie with {listed(ties, most=3)}."
+        yield f"It tied with {listed(ties, most=3)}."
     elif len(leads) == len(contest.field) - 1 > 1 and all(lead.is_win for lead in leads.values()):
         yield f"It clearly beat all {len(leads)} other approaches."
     if contest.run.task == "rating":
@@ -97,8 +86,11 @@ def _why_change(contest: Contest) -> Iterator[str]:
 def _why_stay(contest: Contest, baseline: Contender, gain: Gain) -> Iterator[str]:
     pick = contest.pick
     yield words.model(baseline[0]).sentence
-    outcome = "did clearly worse" if gain.is_loss else "was not shown to be better"
-    yield f"{words.model(pick[0])} {outcome} than this simple rule."
+    if pick == contest.auto and contest.run.settings.get("tuned", {}).get("auto", {}).get("choice") == baseline[0]:
+        yield "Auto found nothing clearly better in training, so it uses this rule too."
+    else:
+        outcome = "did clearly worse" if gain.is_loss else "was not shown to be better"
+        yield f"{words.model(pick[0])} {outcome} than this simple rule."
     if contest.auto not in (None, pick):
         yield f"Auto did worse than {_name(pick)}."
     if winners := [_name(rival) for rival in contest.field if (lead := contest.gain(rival, baseline)) and lead.is_win]:

@@ -12,7 +12,7 @@ select
     drawn.reader,
     p.model,
     row_number() over (partition by drawn.reader, p.model order by p.score desc, hash(p.article_id) asc) as place,
-    left(coalesce(articles.title, 'Story ' || p.article_id), 200) as title,
+    left(coalesce(articles.title, articles.url), 200) as title,
     p.label > 0 as is_opened
 from drawn
 inner join predictions as p on drawn.group_id = p.group_id

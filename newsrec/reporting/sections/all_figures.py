@@ -8,9 +8,7 @@ TITLE = "All the figures"
 BEYOND_ACCURACY = ("diversity", "novelty", "age_hours", "coverage")
 
 
-def build(contest: Contest) -> Row | None:
-    if not contest.scores:
-        return None
+def build(contest: Contest) -> Row:
     sets = words.in_order("feature_sets", (name for _, name, _ in contest.scores))
     contenders = sorted(
         {key[:2] for key in contest.scores},

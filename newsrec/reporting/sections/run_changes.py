@@ -19,16 +19,32 @@ def build(first: StoredRun, second: StoredRun) -> Row:
         "second": second,
         "figure": figure,
         "changes": {
-            name: differing(getattr(first, name), getattr(second, name))
-            for name in ("settings", "view_versions", "libraries")
+            "setting": _changes(_flat(first.settings), _flat(second.settings)),
+            "view": _changes(first.view_versions, second.view_versions),
+            "library": _changes(first.libraries, second.libraries),
         },
     }
+
+
+def _changes(first: Row, second: Row) -> Row:
+    return {key: (first.get(key), second.get(key)) for key in differing(first, second)}
+
+
+def _flat(settings: Row, prefix: str = "") -> Row:
+    """Nested settings under dotted names, such as tuned.auto.trees, with lists as text."""
+    flat: Row = {}
+    for key, value in settings.items():
+        if isinstance(value, dict):
+            flat |= _flat(value, f"{prefix}{key}.")
+        else:
+            flat[prefix + key] = ", ".join(map(str, value)) if isinstance(value, list) else value
+    return flat
 
 
 def _scores(first: StoredRun, second: StoredRun) -> Figure | None:
     contest = Contest(second)
     query = contest.query("two_runs", first_run_id=first.run_id)
-    picked = [row for row in query.rows if row["model"] == contest.pick[0]] if contest.field else []
+    picked = [row for row in query.rows if row["model"] == contest.pick[0]]
     if len(picked) != 2:
         return None
     before, after = (words.number(row["value"]) for row in picked)

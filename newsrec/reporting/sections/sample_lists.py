@@ -11,4 +11,4 @@ def build(contest: Contest) -> Row | None:
         return None
     models = list(dict.fromkeys([contest.pick[0], (contest.baseline or contest.pick)[0]]))
     query = contest.query("sample_lists", model=models[0], baseline=models[-1])
-    return {"query": query, "models": models} if query.rows else None
+    return {"query": query, "models": models} if any(row["title"] for row in query.rows) else None
