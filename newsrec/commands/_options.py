@@ -17,6 +17,9 @@ Replay = Annotated[
     str | None,
     typer.Option(metavar="live|exposure|frozen", help="What features may learn in the test period. Default: live."),
 ]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler, whose workers share the scoring.")
+]
 # These two take effect as they are parsed, before any library starts its threads.
 Threads = Annotated[
     int | None,

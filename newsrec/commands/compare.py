@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 import newsrec
-from newsrec.commands._options import Db, Format, Memory, Replay, TestFrom, Threads
+from newsrec.commands._options import Cluster, Db, Format, Memory, Replay, TestFrom, Threads
 from newsrec.commands._output import show, suggest
 from newsrec.paths import DEFAULT_DB
 
@@ -21,12 +21,15 @@ def compare(
     ] = None,
     test_from: TestFrom = None,
     replay: Replay = None,
+    cluster: Cluster = None,
     db: Db = DEFAULT_DB,
     format: Format = "table",
     threads: Threads = None,
     memory: Memory = None,
 ) -> None:
     """Fit models on the past, score the test period, and store the run."""
-    run = newsrec.compare(task, db=db, models=models, features=features, test_from=test_from, replay=replay)
+    run = newsrec.compare(
+        task, db=db, models=models, features=features, test_from=test_from, replay=replay, cluster=cluster
+    )
     show(run.leaderboard if format == "table" else run.metrics, format)
     suggest("report", db)

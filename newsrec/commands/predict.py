@@ -5,7 +5,7 @@ import typer
 
 import newsrec
 from newsrec.commands._load_options import Dates, Map, Paths, Timezone
-from newsrec.commands._options import Db, Memory, Threads
+from newsrec.commands._options import Cluster, Db, Memory, Threads
 from newsrec.commands._output import file_format, save
 from newsrec.paths import DEFAULT_DB
 from newsrec.progress import log
@@ -25,6 +25,7 @@ def predict(
     map: Map = None,
     timezone: Timezone = None,
     dates: Dates = None,
+    cluster: Cluster = None,
     db: Db = DEFAULT_DB,
     threads: Threads = None,
     memory: Memory = None,
@@ -32,7 +33,9 @@ def predict(
     """Score unlabelled impressions, or write a MIND or EB-NeRD submission."""
     format = None if output.suffix.lower() == ".zip" else file_format(output, db)
     submission = None if format else output
-    scores = newsrec.predict(paths, submission, db=db, replay=replay, map=map, timezone=timezone, dates=dates)
+    scores = newsrec.predict(
+        paths, submission, db=db, replay=replay, map=map, timezone=timezone, dates=dates, cluster=cluster
+    )
     if format:
         save(scores, output, format)
     else:

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 import newsrec
-from newsrec.commands._options import TAKES_READERS, Db, Format, Memory, Threads, reader_ids
+from newsrec.commands._options import TAKES_READERS, Cluster, Db, Format, Memory, Threads, reader_ids
 from newsrec.commands._output import show, suggest
 from newsrec.paths import DEFAULT_DB
 
@@ -27,6 +27,7 @@ def recommend(
     max_per_section: Annotated[int | None, typer.Option(metavar="N", help="The most from one section.")] = None,
     exclude: Annotated[Path | None, typer.Option(metavar="FILE", help="A file of story ids to leave out.")] = None,
     where: Annotated[str | None, typer.Option(metavar="SQL", help="A condition that stories must meet.")] = None,
+    cluster: Cluster = None,
     db: Db = DEFAULT_DB,
     format: Format = "table",
     threads: Threads = None,
@@ -45,6 +46,7 @@ def recommend(
         max_per_section=max_per_section,
         exclude=read_ids(exclude, "article_id") if exclude else [],
         where=where,
+        cluster=cluster,
     )
     show(lists, format)
     suggest("publish dashboard.duckdb", db)

@@ -1,6 +1,6 @@
 """Cutting lists into batches, so that memory is bounded by the batch and not by the data."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Protocol, TypeVar
 
 import polars as pl
@@ -18,15 +18,31 @@ _SIZED = """
     left join click_lists as l on lists.group_id = l.group_id and s.task = 'click'
 """
 
-T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
 
 
-class Runner(Protocol):
-    """Does some work on each batch of lists, and yields the results in the batches' order."""
+class Work(Protocol[T_co]):
+    """What is done on each batch: the same object runs in this process or on a cluster's workers."""
 
-    def __call__(
-        self, scope: Scope, work: Callable[[Scope], Iterable[T]], batches: Sequence[pl.DataFrame]
-    ) -> Iterator[T]: ...
+    @property
+    def views(self) -> Iterable[str]:
+        """The views that it reads. A cluster is handed their inputs ready-made, if those do not depend on the batch."""
+
+    def __call__(self, scope: Scope) -> Iterable[T_co]:
+        """The results for the scope's current `lists`."""
+
+
+class Runner:
+    """Does work on one batch of lists after another, in this process."""
+
+    def run(self, scope: Scope, work: Work[T_co], lists: pl.DataFrame) -> Iterator[T_co]:
+        """The results for rows of `sized_lists`, in order."""
+        parts = batches(lists)
+        for number, batch in enumerate(parts, start=1):
+            if len(parts) > 1:
+                log.info("Batch %d of %d", number, len(parts))
+            scope.replace("lists", batch)
+            yield from work(scope)
 
 
 def sized_lists(scope: Scope) -> pl.DataFrame:
@@ -34,12 +50,12 @@ def sized_lists(scope: Scope) -> pl.DataFrame:
     return scope.frame(_SIZED).sort("occurred_at", "group_id")
 
 
-def batches(lists: pl.DataFrame) -> list[pl.DataFrame]:
-    """Rows of `sized_lists`, cut into consecutive batches of `lists` rows of about equal size."""
-    total = int(lists["size"].sum())
-    count = -(-total // limits.batch_rows)
-    numbered = lists.with_columns(size=(pl.col("size").cast(pl.Int64).cum_sum() - 1) * count // max(total, 1))
-    return numbered.partition_by("size", include_key=False)
+def batches(lists: pl.DataFrame, at_least: int = 1) -> list[pl.DataFrame]:
+    """Rows of `sized_lists`, cut into consecutive batches of about equal size, as rows of `lists`."""
+    ends = lists["size"].cast(pl.Int64).cum_sum()
+    total = ends[-1] if len(ends) else 1
+    count = max(-(-total // limits.batch_rows), at_least)
+    return lists.with_columns(size=(ends - 1) * count // total).partition_by("size", include_key=False)
 
 
 def training_batch(lists: pl.DataFrame, task: str) -> pl.DataFrame:
@@ -48,12 +64,3 @@ def training_batch(lists: pl.DataFrame, task: str) -> pl.DataFrame:
         lists = lists.filter(pl.col("occurred_at").rank("dense", descending=True) <= MOST_TRAINING_DAYS)
     lists = lists.sort(pl.col("group_id").hash()).filter(pl.col("size").cast(pl.Int64).cum_sum() <= limits.batch_rows)
     return (lists.head(MOST_TRAINING_READER_DAYS) if task == "topn" else lists).drop("size")
-
-
-def run_here(scope: Scope, work: Callable[[Scope], Iterable[T]], batches: Sequence[pl.DataFrame]) -> Iterator[T]:
-    """Do `work` on each batch of lists in turn, in this process."""
-    for number, batch in enumerate(batches, start=1):
-        if len(batches) > 1:
-            log.info("Batch %d of %d", number, len(batches))
-        scope.replace("lists", batch)
-        yield from work(scope)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from newsrec.evaluation.audit import usable_families
+from newsrec.evaluation.cluster import runner_at
 from newsrec.evaluation.ranking import compare_rankers
 from newsrec.evaluation.rating import compare_raters
 from newsrec.evaluation.request import Estimator, Request
@@ -22,13 +23,15 @@ def compare(
     test_from: Moment | None = None,
     replay: str | None = None,
     estimators: Mapping[str, Estimator] | None = None,
+    cluster: str | None = None,
 ) -> Run:
     """Compare models on one task: `rating`, `click` or `topn`; by default the first that the data supports.
 
     `models` and `features` are names, as a list or separated by commas. `estimators` adds your own
     scikit-learn-compatible models by name; they are cloned and given the same features as `auto`.
+    `cluster` is the address of a Dask scheduler, whose workers score the test lists of `click` and `topn`.
     """
-    with open_warehouse(db) as warehouse:
+    with runner_at(cluster) as runner, open_warehouse(db) as warehouse:
         settings = resolve(warehouse, task, test_from, replay)
         with Scope(warehouse, settings) as scope:
             usable, notes = usable_families(warehouse, scope)
@@ -39,7 +42,9 @@ def compare(
                     run.note(note)
                 if not settings.is_temporal:
                     run.note("The data has no times, so it is split in file order. This test is not temporal.")
-                request = Request(scope, run, settings, usable, chosen_models, feature_sets, estimators or {})
+                if cluster and settings.task == "rating":
+                    run.note("Ratings are compared in one batch, on this machine, so the cluster is not used.")
+                request = Request(scope, run, settings, usable, chosen_models, feature_sets, estimators or {}, runner)
                 return run.result(compare_raters(request) if settings.task == "rating" else compare_rankers(request))
 
 

@@ -1,12 +1,12 @@
 """The click and topn protocols: fit rankers on one batch of training lists, then score every test list."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import polars as pl
 
 from newsrec.errors import NewsrecError, check_names
-from newsrec.evaluation.batches import batches, sized_lists, training_batch
+from newsrec.evaluation.batches import sized_lists, training_batch
 from newsrec.evaluation.features import Family, read_features
 from newsrec.evaluation.intervals import Contender
 from newsrec.evaluation.request import Request
@@ -33,6 +33,10 @@ class Scoring:
 
     rankers: Mapping[Contender, Ranker]
     families: Sequence[Family]
+
+    @property
+    def views(self) -> list[str]:
+        return ["list_slices", "list_qualities", *(family.view for family in self.families)]
 
     def __call__(self, scope: Scope) -> Iterator[Assessment]:
         with step("Computing features"):
@@ -61,9 +65,8 @@ def compare_rankers(request: Request) -> pl.DataFrame:
 
     learnt = [family for family in request.families if family.name in (request.feature_sets or [family.name])]
     learnt = learnt if any(ranker.is_learner for ranker in rankers.values()) else []
-    needed = {name for ranker in rankers.values() for name in ranker.families}
-    read = [family for family in request.families if family in learnt or family.name in needed]
-    if "popularity" in needed - {family.name for family in read}:
+    read = [family for family in request.families if family in learnt or _is_read(family, rankers.values())]
+    if all(family.name != "popularity" for family in request.families):
         raise NewsrecError("The baselines need features_popularity, which now leaks. Undo the change to its views.")
     sample = training_batch(train, scope.task)
     if len(sample) < len(train):
@@ -75,10 +78,15 @@ def compare_rankers(request: Request) -> pl.DataFrame:
     del training
 
     card = Scorecard(run, scope)
-    for assessment in request.runner(scope, Scoring(fitted, read), batches(test)):
+    scoring = Scoring(fitted, [family for family in read if _is_read(family, fitted.values())])
+    for assessment in request.runner.run(scope, scoring, test):
         card.store(assessment)
     pairs = [(one, other) for one in fitted for other in fitted if other[0] == BASELINE or one[0] == "auto"]
     return card.finish(pairs, counts["stories"])
+
+
+def _is_read(family: Family, rankers: Iterable[Ranker]) -> bool:
+    return any(family.name in ranker.families for ranker in rankers)
 
 
 def _check_and_note(request: Request, training_lists: int, counts: Mapping[str, int]) -> None:

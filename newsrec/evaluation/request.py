@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from newsrec.evaluation.batches import Runner, run_here
+from newsrec.evaluation.batches import Runner
 from newsrec.evaluation.features import Family
 from newsrec.warehouse.runs import RunWriter
 from newsrec.warehouse.scope import Scope
@@ -22,4 +22,4 @@ class Request:
     models: Sequence[str] | None  # None: the task's defaults
     feature_sets: Sequence[str] | None
     estimators: Mapping[str, Estimator]
-    runner: Runner = run_here
+    runner: Runner

@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import polars as pl
 
 from newsrec.errors import NewsrecError, check_names
-from newsrec.evaluation.batches import batches, run_here
+from newsrec.evaluation.cluster import runner_at
 from newsrec.evaluation.features import read_features
 from newsrec.evaluation.top_lists import best_first
 from newsrec.paths import DEFAULT_DB, PathLike
@@ -57,6 +57,7 @@ def predict(
     map: ColumnMap = None,
     timezone: str | None = None,
     dates: str | None = None,
+    cluster: str | None = None,
 ) -> pl.DataFrame:
     """Score every shown story in these files, in the files' order, with `auto` fitted on the clicks before them.
 
@@ -66,7 +67,7 @@ def predict(
     check_names("replay mode for unlabelled impressions", [replay] if replay else [], REPLAYS[1:])
     if output is not None and Path(output).suffix.lower() != ".zip":
         raise NewsrecError(f"A submission's name must end in .zip; got {output}.")
-    with open_warehouse(db) as warehouse, Scope(warehouse) as scope:
+    with runner_at(cluster) as runner, open_warehouse(db) as warehouse, Scope(warehouse) as scope:
         known = resolve(scope, "click", replay=replay)
         layouts = stage(scope, paths, Options.of(map, timezone, dates))
         [(shown, timed, start)] = scope.rows(
@@ -87,7 +88,7 @@ def predict(
             scope.redefine(table, rows)
         fit_vectors(scope)
         with step("Scoring", f"{shown:,} shown stories"):
-            scores = pl.concat(run_here(scope, Predicting(model), batches(scope.frame(_LISTS))))
+            scores = pl.concat(runner.run(scope, Predicting(model), scope.frame(_LISTS)))
     scores = scores.sort("group_id", "position")
     if output is not None:
         _write_submission(scores, Path(output), "predictions.txt" if "ebnerd" in layouts else "prediction.txt")
@@ -100,8 +101,12 @@ class Predicting:
 
     model: Model
 
+    @property
+    def views(self) -> list[str]:
+        return [family.view for family in self.model.families]
+
     def __call__(self, scope: Scope) -> Iterator[pl.DataFrame]:
-        examples = read_features(scope, self.model.families(scope))
+        examples = read_features(scope, self.model.families)
         scored = examples.select("example_id", "group_id", "user_id", "article_id", score=self.model.score(examples))
         ranked = best_first(scored).select("example_id", "score", rank=pl.int_range(1, pl.len() + 1).over("group_id"))
         with scope.lend(ranked, "scores"):

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import polars as pl
 
 from newsrec.errors import NewsrecError
-from newsrec.evaluation.batches import batches, run_here
+from newsrec.evaluation.cluster import runner_at
 from newsrec.evaluation.features import Family, read_features
 from newsrec.evaluation.top_lists import best_first, first_of_each
 from newsrec.paths import DEFAULT_DB, PathLike
@@ -48,6 +48,7 @@ def recommend(
     max_per_section: int | None = None,
     exclude: Iterable[str | int] = (),
     where: str | None = None,
+    cluster: str | None = None,
 ) -> pl.DataFrame:
     """The top `k` stories for some readers, or for `all`, as of `at`: by default, the end of the data.
 
@@ -60,8 +61,8 @@ def recommend(
         raise NewsrecError("Name the readers (or a file of them, with --users), or else give --all.")
     if not 1 <= k <= LONGEST_LIST:
         raise NewsrecError(f"-k must be from 1 to {LONGEST_LIST:,}; got {k}.")
-    filters = Filters(max_age, max_per_section, [exclude] if isinstance(exclude, str) else exclude, where)
-    with open_warehouse(db) as warehouse, Scope(warehouse) as scope:
+    filters = Filters(max_age, max_per_section, [exclude] if isinstance(exclude, str) else [*exclude], where)
+    with runner_at(cluster) as runner, open_warehouse(db) as warehouse, Scope(warehouse) as scope:
         task, (cut, as_of) = _model_task(scope), _moments(scope, at)
         if cut == end_of_data(scope):  # a bot of the last day is known by now, though that day has not ended
             scope.replace("bots", "select * replace (least(flagged_at, $1) as flagged_at) from bots", cut)
@@ -78,7 +79,7 @@ def recommend(
         scope.replace("lists", lists.head(1))
         filters.apply(scope, as_of, size)
         work = Recommending(model, task, k, filters)
-        made = pl.concat(run_here(scope, work, batches(lists.with_columns(size=size))))
+        made = pl.concat(runner.run(scope, work, lists.with_columns(size=size)))
         _store(warehouse, scope, made, lists["user_id"], as_of)
     if wanted:
         made = (
@@ -98,6 +99,11 @@ class Recommending:
     k: int
     filters: Filters
 
+    @property
+    def views(self) -> list[str]:
+        # Another task's features are computed under other settings, so nothing of theirs can be made ahead.
+        return ["reasons", *(family.view for family in self.model.families)] if self.task == "topn" else []
+
     def __call__(self, scope: Scope) -> Iterator[pl.DataFrame]:
         scored = self._scored(scope).join(scope.frame("select article_id, section from articles"), "article_id")
         picks = first_of_each(self.filters.capped(best_first(scored)), self.k)
@@ -112,13 +118,13 @@ class Recommending:
 
     def _scored(self, scope: Scope) -> pl.DataFrame:
         if self.task == "topn":
-            examples = features = read_features(scope, self.model.families(scope))
+            examples = features = read_features(scope, self.model.families)
         else:
             # The shortlist is topn's, and the features are those of the task that the model learnt.
             examples = read_features(scope, [POPULARITY])
             scope.replace("examples", "select * replace (null::double as label) from examples")
             scope.configure(task=self.task)
-            features = read_features(scope, self.model.families(scope))
+            features = read_features(scope, self.model.families)
             scope.configure(task="topn")
         unknown = scope.frame("select group_id from lists where is_fallback").to_series()
         is_fallback = examples["group_id"].is_in(unknown.implode())

@@ -11,8 +11,9 @@ from typing import Any
 
 import polars as pl
 
+from newsrec.evaluation.audit import usable_families
 from newsrec.evaluation.batches import sized_lists, training_batch
-from newsrec.evaluation.features import Family, families, feature_columns, read_features
+from newsrec.evaluation.features import Family, feature_columns, read_features
 from newsrec.evaluation.training import read_training
 from newsrec.models.rankers.auto import Auto
 from newsrec.models.rankers.base import Scores
@@ -26,6 +27,7 @@ from newsrec.warehouse.scope import Scope
 from newsrec.warehouse.settings import settings_for
 
 _TRUSTED = [
+    "newsrec.evaluation.features.Family",
     "newsrec.models.rankers.auto.Auto",
     "newsrec.models.rankers.rules.MostRead",
     "newsrec.models.rankers.rules.Rule",
@@ -39,18 +41,14 @@ _TRUSTED = [
 
 @dataclass
 class Model:
-    columns: list[str]  # the features that it reads
+    families: list[Family]  # those that it reads
     auto: Any  # an Auto, or a Blend for ratings
     most_read: MostRead  # for unknown readers
 
     def score(self, examples: pl.DataFrame) -> Scores:
         if isinstance(self.auto, Auto):
             return self.auto.score(examples)
-        return self.auto.predict(examples.select(self.columns).to_numpy())
-
-    def families(self, scope: Scope) -> list[Family]:
-        names = {column.partition(".")[0] for column in self.columns}
-        return [family for family in families(scope) if family.name in names]
+        return self.auto.predict(examples.select(feature_columns(examples, self.families)).to_numpy())
 
 
 def end_of_data(db: Connection, before: datetime = datetime.max) -> datetime | None:
@@ -82,8 +80,11 @@ def current_model(warehouse: Connection, scope: Scope) -> Model:
                 return model
         except Exception as error:  # whatever is wrong with the bytes, the cure is the same
             log.info("Note: the stored model is not one that newsrec can use (%s).", type(error).__name__)
+    usable, notes = usable_families(warehouse, scope)
+    for note in notes:
+        log.info("Note: %s", note)
     with step("Fitting auto", "it is stored for next time"):
-        model = _fit(scope)
+        model = _fit(scope, usable)
     row = {"task": scope.task, "fingerprint": fingerprint, "fitted_at": datetime.now(UTC).replace(tzinfo=None)}
     with warehouse.transaction():
         warehouse.execute("delete from stored_models where task = $1", scope.task)
@@ -91,8 +92,7 @@ def current_model(warehouse: Connection, scope: Scope) -> Model:
     return model
 
 
-def _fit(scope: Scope) -> Model:
-    usable = families(scope)
+def _fit(scope: Scope, usable: list[Family]) -> Model:
     lists = sized_lists(scope).filter(split="train")
     if scope.task == "rating":
         from newsrec.models.raters import fit_auto
@@ -100,10 +100,8 @@ def _fit(scope: Scope) -> Model:
         before_reading = [family for family in usable if family.feature_set == "history"]
         scope.replace("lists", lists.drop("size"))
         examples = read_features(scope, before_reading)
-        columns = feature_columns(examples, before_reading)
-        return Model(columns, fit_auto(examples, columns), MostRead())
+        return Model(before_reading, fit_auto(examples, feature_columns(examples, before_reading)), MostRead())
     fit_vectors(scope)
     training = read_training(scope, training_batch(lists, scope.task), usable, usable)
     auto = Auto().fit(training)
-    rule_columns = [column for column in training.columns if column.partition(".")[0] in auto.families]
-    return Model([*auto.columns, *rule_columns], auto, auto.most_read)
+    return Model([family for family in usable if family.name in auto.families], auto, auto.most_read)

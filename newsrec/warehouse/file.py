@@ -71,13 +71,14 @@ def open_warehouse(
         yield warehouse
 
 
-def connect(path: Path, *, read_only: bool = False, other_files: bool = False) -> duckdb.DuckDBPyConnection:
-    """A bare DuckDB connection with our settings and limits."""
+def connect(
+    path: Path, *, read_only: bool = False, other_files: bool = False, spill: Path | None = None
+) -> duckdb.DuckDBPyConnection:
+    """A bare DuckDB connection with our settings and limits. It spills to a folder beside the file, or to `spill`."""
+    config = CONFIG | {"temp_directory": str(spill or f"{path.resolve()}.tmp")}
     try:
         # With the prefix, DuckDB does not open a CSV or Parquet file as a throwaway database.
-        con = duckdb.connect(
-            f"duckdb:{path.resolve()}", read_only, CONFIG | {"temp_directory": f"{path.resolve()}.tmp"}
-        )
+        con = duckdb.connect(f"duckdb:{path.resolve()}", read_only, config)
     except duckdb.Error as error:
         raise NewsrecError(_why_not(path, str(error))) from error
     con.execute(f"set threads = {limits.threads}; set memory_limit = {literal(f'{limits.duckdb_memory}B')}")

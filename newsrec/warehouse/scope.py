@@ -36,6 +36,10 @@ class Scope(Connection):
     def task(self) -> str:
         return self._task
 
+    @property
+    def replaced(self) -> set[str]:
+        return set(self._replaced)
+
     def stored(self, name: str) -> str:
         """SQL for the file's own table or view, even while this scope replaces it. A view's inputs stay private."""
         return f"{quoted(self._catalog)}.main.{quoted(name)}"

@@ -24,7 +24,7 @@ MOST_TREES = 140
 class Auto(Ranker):
     """The trial fits on earlier training lists and is judged on the latest. The final fit uses them all."""
 
-    families = ("popularity", "age")
+    families: tuple[str, ...] = ("popularity", "age")  # and, once fitted, those of its columns
     is_learner = True
 
     def __init__(self) -> None:
@@ -61,6 +61,7 @@ class Auto(Ranker):
         if is_clear_gain(staged[str(trees)], judged[best_rule]):
             self.importance = _importance(trial, columns, validation, training)
             self.columns = _varying(training.examples, training.columns)
+            self.families += tuple(column.partition(".")[0] for column in self.columns)
             growth = np.sqrt(training.lists / (cut / every))  # more lists bear more trees
             self.booster = _boost(training.examples, self.columns, min(round(trees * growth), MOST_TREES))
         return self

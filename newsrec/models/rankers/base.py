@@ -32,7 +32,7 @@ class Training:
 
 
 class Ranker(ABC):
-    # The feature families that the ranker reads, besides `Training.columns` if it is a learner.
+    # The feature families that the ranker reads. A learner adds to them, from `Training.columns`, as it is fitted.
     families: tuple[str, ...] = ()
     is_learner = False
 

@@ -26,6 +26,7 @@ class Plugged(Ranker):
         from newsrec.models.raters import standardiser
 
         self.columns, self.scaler, self.fitted = training.columns, standardiser(), clone(self.estimator, safe=False)
+        self.families = tuple(column.partition(".")[0] for column in self.columns)
         x = self.scaler.fit_transform(training.examples.select(self.columns).to_numpy())
         self.fitted.fit(x, training.examples["label"].cast(pl.Int64).to_numpy())
         return self
