@@ -10,7 +10,8 @@ with open_stories as (
 ),
 
 reads as (
-    select * from story_heat where kind = 'read' and fold = 0
+    select * from story_heat
+    where kind = 'read' and fold = 0
 ),
 
 heat as (

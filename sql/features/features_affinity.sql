@@ -17,7 +17,8 @@ with usual as (
 ),
 
 sizes as (
-    select profile_id, count(*) as stories from profile_reads group by all
+    select profile_id, count(*) as stories from profile_reads
+    group by all
 ),
 
 class_reads as (
@@ -77,7 +78,7 @@ by_example as (
 
 select
     e.example_id,
-    by_example.* exclude (example_id),
+    by_example.* exclude (by_example.example_id),
     case when a.source is not null then coalesce(s.stories / e.stories, 0) end::float as source_share,
     coalesce(section_reads.stories, 0)::float as recent_section
 from profiled as e

@@ -4,7 +4,8 @@
 -- @cache
 -- @tasks click topn
 with read_heat as (
-    select * from story_heat where kind = 'read'
+    select * from story_heat
+    where kind = 'read'
 ),
 
 anchors as (
@@ -23,7 +24,8 @@ linked as (
     from examples as e
     inner join anchors as a on e.group_id = a.group_id
     inner join story_pairs as p
-        on a.from_id = p.from_id and e.article_id = p.article_id and e.occurred_at > p.known_at and e.occurred_at <= p.until_at
+        on a.from_id = p.from_id and e.article_id = p.article_id
+    where e.occurred_at > p.known_at and e.occurred_at <= p.until_at
     group by all
 )
 

@@ -2,16 +2,16 @@
 -- Lift is a smoothed click rate that allows for list length: (clicks + 1) / (clicks by chance + 1), counting only
 -- impressions whose outcome is known.
 -- shown_15m: Times shown, with T = 15 minutes.
--- shown_1h: With T = 1 hour.
--- shown_12h: With T = 12 hours.
--- shown_total: With no decay.
--- shown_trend: shown_15m against the count with T = 3 hours.
+-- shown_1h: Times shown, with T = 1 hour.
+-- shown_12h: Times shown, with T = 12 hours.
+-- shown_total: Times shown, ever.
+-- shown_trend: Times shown in the last minutes, against the last hours.
 -- usual_size: The length of the lists that it has been in lately.
 -- story_page_share: How much of its recent showing was on other stories' pages.
 -- clicks_1h: Clicks, with T = 1 hour.
 -- lift_1h: Lift, with T = 1 hour.
--- lift_12h: With T = 12 hours.
--- lift_total: With no decay.
+-- lift_12h: Lift, with T = 12 hours.
+-- lift_total: Lift over the story's whole life.
 -- @cache
 -- @tasks click topn
 with moments as (
@@ -19,15 +19,18 @@ with moments as (
 ),
 
 shown as (
-    select * from story_heat where kind = 'shown'
+    select * from story_heat
+    where kind = 'shown'
 ),
 
 clicks as (
-    select * from story_heat where kind = 'click'
+    select * from story_heat
+    where kind = 'click'
 ),
 
 expected as (
-    select * from story_heat where kind = 'expected'
+    select * from story_heat
+    where kind = 'expected'
 ),
 
 counts as (
@@ -53,6 +56,7 @@ counts as (
     asof left join expected as x on m.article_id = x.article_id and m.fold = x.fold and m.minute >= x.minute
 )
 
-select e.example_id, counts.* exclude (article_id, fold, minute)
+select e.example_id, counts.* exclude (counts.article_id, counts.fold, counts.minute)
 from example_minutes as e
-inner join counts on e.article_id = counts.article_id and e.fold = counts.fold and e.minute - e.minute % 5 = counts.minute
+inner join counts
+    on e.article_id = counts.article_id and e.fold = counts.fold and e.minute - e.minute % 5 = counts.minute

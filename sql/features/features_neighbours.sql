@@ -1,9 +1,9 @@
 -- Whether readers like this one have opened the story. Two readers are alike by the stories that both had read
 -- before the example, counting the reader's long history and the first thirty readers of each story in it.
 -- alike_sum: The likeness of the story's last twenty readers, summed.
--- alike_recent: The same, with a read weighing exp(-age / 12 hours).
+-- alike_recent: That sum, with a read weighing exp(-age / 12 hours).
 -- alike_mean: The mean likeness of those readers.
--- alike_max: The greatest.
+-- alike_max: The greatest likeness of one of those readers.
 -- @tasks topn
 with audiences as (
     select

@@ -1,21 +1,23 @@
 -- How many readers have opened the story, with recent reads weighing more. A read weighs exp(-age / T).
 -- reads_1h: First reads, with T = 1 hour.
--- reads_3h: With T = 3 hours.
--- reads_6h: With T = 6 hours.
--- reads_12h: With T = 12 hours.
--- reads_3d: With T = 3 days.
--- reads_total: With no decay.
--- quiet_minutes: Since the last first read.
+-- reads_3h: First reads, with T = 3 hours.
+-- reads_6h: First reads, with T = 6 hours.
+-- reads_12h: First reads, with T = 12 hours.
+-- reads_3d: First reads, with T = 3 days.
+-- reads_total: First reads, ever.
+-- quiet_minutes: Minutes since the story was last opened by a new reader.
 -- strong_12h: Stronger signals, with T = 12 hours.
 -- strong_share: Stronger signals for each reader, smoothed.
 -- @cache
 -- @tasks click topn
 with reads as (
-    select * from story_heat where kind = 'read'
+    select * from story_heat
+    where kind = 'read'
 ),
 
 strong as (
-    select * from story_heat where kind = 'strong'
+    select * from story_heat
+    where kind = 'strong'
 )
 
 select

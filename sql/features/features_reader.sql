@@ -16,11 +16,13 @@ with shown as (
 ),
 
 last_reads as (
-    select group_id, read_at from recent_reads where recency = 1
+    select group_id, read_at from recent_reads
+    where recency = 1
 ),
 
 sizes as (
-    select profile_id, count(*) as stories from profile_reads group by all
+    select profile_id, count(*) as stories from profile_reads
+    group by all
 )
 
 select

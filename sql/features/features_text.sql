@@ -1,7 +1,7 @@
 -- How the story's words match the reader's long history, by TF-IDF. Each story speaks by its eight heaviest terms.
 -- match: The story's mean cosine with the reader's history, less its mean cosine with the average reader's.
 -- usual: Its mean cosine with the average reader's history.
--- recent: Its summed cosine with the reader's last five stories.
+-- shared_terms: How many of its terms it shares with the last story that the reader opened.
 -- @cache
 -- @tasks click topn
 with key_terms as (
@@ -18,14 +18,19 @@ usual_terms as (
 ),
 
 stories as (
-    select t.article_id, list((t.term_id, t.weight)::struct(term_id integer, weight float)) as terms, coalesce(sum(t.weight * u.weight), 0) as usual
+    select
+        t.article_id,
+        list(t.term_id) as term_ids,
+        list(struct_pack(t.term_id, t.weight)) as terms,
+        coalesce(sum(t.weight * u.weight), 0) as usual
     from key_terms as t
     left join usual_terms as u on t.term_id = u.term_id
     group by all
 ),
 
 sizes as (
-    select profile_id, count(*) as stories from profile_reads group by all
+    select profile_id, count(*) as stories from profile_reads
+    group by all
 ),
 
 pairs as (
@@ -35,37 +40,40 @@ pairs as (
 ),
 
 -- Terms are unnested last, so that no join meets on the term alone.
-long_matches as (
-    select t.profile_id, t.article_id, sum(t.weight * r.weight) as cosines
-    from (select pairs.*, unnest(s.terms, recursive := true) from pairs inner join stories as s using (article_id)) as t
-    inner join (
-        select p.profile_id, unnest(s.terms, recursive := true)
-        from profile_reads as p inner join stories as s using (article_id)
-    ) as r using (profile_id, term_id)
+pair_terms as (
+    select pairs.*, unnest(stories.terms, recursive := true)
+    from pairs
+    inner join stories using (article_id)
+),
+
+read_terms as (
+    select r.profile_id, unnest(stories.terms, recursive := true)
+    from profile_reads as r
+    inner join stories using (article_id)
+),
+
+matches as (
+    select p.profile_id, p.article_id, sum(p.weight * r.weight) as cosines
+    from pair_terms as p
+    inner join read_terms as r using (profile_id, term_id)
     group by all
 ),
 
-recent_matches as (
-    select t.example_id, sum(t.weight * r.weight) as cosines
-    from (
-        select e.example_id, e.group_id, unnest(s.terms, recursive := true)
-        from examples as e inner join stories as s using (article_id)
-    ) as t
-    inner join (
-        select p.group_id, unnest(s.terms, recursive := true)
-        from recent_reads as p inner join stories as s using (article_id)
-    ) as r using (group_id, term_id)
-    group by all
+last_terms as (
+    select r.group_id, stories.term_ids
+    from recent_reads as r
+    inner join stories using (article_id)
+    where r.recency = 1
 )
 
 select
     e.example_id,
-    (coalesce(long_matches.cosines, 0) / sizes.stories - stories.usual)::float as match,
+    (coalesce(matches.cosines, 0) / sizes.stories - stories.usual)::float as match,
     stories.usual::float as usual,
-    coalesce(recent_matches.cosines, 0)::float as recent
+    len(list_intersect(stories.term_ids, last_terms.term_ids))::float as shared_terms
 from examples as e
 inner join list_profiles as p on e.group_id = p.group_id
 left join stories on e.article_id = stories.article_id
 left join sizes on p.profile_id = sizes.profile_id
-left join long_matches on p.profile_id = long_matches.profile_id and e.article_id = long_matches.article_id
-left join recent_matches on e.example_id = recent_matches.example_id
+left join matches on p.profile_id = matches.profile_id and e.article_id = matches.article_id
+left join last_terms on e.group_id = last_terms.group_id

@@ -30,7 +30,8 @@ taste_parts as (
 ),
 
 tastes as (
-    select profile_id, list(part order by axis)::float[32] as vector from taste_parts group by all
+    select profile_id, list(part order by axis)::float[32] as vector from taste_parts
+    group by all
 ),
 
 recent as (

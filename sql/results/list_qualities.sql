@@ -9,7 +9,8 @@ with earlier as (
 ),
 
 audiences as (
-    select article_id, count(*) as readers from earlier group by all
+    select article_id, count(*) as readers from earlier
+    group by all
 ),
 
 everyone as (

@@ -4,7 +4,9 @@
 -- For topn, the reads that missed the top ten count as well.
 -- @tasks click topn
 with wanted as (
-    select group_id, count(*) as stories from topn_truth where is_reachable group by all
+    select group_id, count(*) as stories from topn_truth
+    where is_reachable
+    group by all
 ),
 
 -- A tied story is equally likely to take each rank that the tie covers.
@@ -37,7 +39,7 @@ scored_lists as (
 ),
 
 ideals as (
-    select range as stories, sum(1 / log2(range + 1)) over (order by range) as dcg from range(1, 11)
+    select t.stories, sum(1 / log2(t.stories + 1)) over (order by t.stories) as dcg from range(1, 11) as t (stories)
 ),
 
 totals as (

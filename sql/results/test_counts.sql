@@ -6,7 +6,8 @@
 -- stories: Stories on offer in any test list.
 -- @tasks click topn
 with tested as (
-    select group_id, occurred_at from lists where split = 'test'
+    select group_id, occurred_at from lists
+    where split = 'test'
 ),
 
 shown as (
@@ -17,7 +18,9 @@ shown as (
 ),
 
 one_class as (
-    select group_id from shown group by all having min(is_clicked) = max(is_clicked)
+    select group_id from shown
+    group by all
+    having min(is_clicked) = max(is_clicked)
 ),
 
 test_reads as (
@@ -39,5 +42,8 @@ select
     (select count(*) from tested) as lists,
     (select count(*) from one_class) as one_class_lists,
     (select count(*) from test_reads) as reads,
-    (select count(*) from test_reads where test_reads.is_reachable) as reachable_reads,
+    (
+        select count(*) from test_reads
+        where test_reads.is_reachable
+    ) as reachable_reads,
     (select count(*) from offered) as stories

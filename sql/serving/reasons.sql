@@ -32,7 +32,7 @@ select
         end,
         case
             when habits.stories >= 3 and habits.stories >= habits.total / 4
-                then format('{}, as are {} of {} stories that they read lately', habits.shelf, habits.stories, habits.total)
+                then habits.shelf || format(', as are {} of their last {} stories', habits.stories, habits.total)
         end,
         buzz.buzz,
         'published on ' || strftime(a.published_at, '%-d %B %Y'),

@@ -12,9 +12,14 @@ with latest as (
 
 -- Terms are unnested last, so that no join meets on the term alone.
 stories as (
-    select article_id, list((term_id, unit_weight)::struct(term_id integer, weight double)) as terms
+    select article_id, list(struct_pack(term_id, unit_weight)) as terms
     from article_tfidf
-    where article_id in (select examples.article_id from examples union all select latest.article_id from latest)
+    where
+        article_id in (
+            select examples.article_id from examples
+            union all
+            select latest.article_id from latest
+        )
     group by all
 ),
 
@@ -31,7 +36,7 @@ read_terms as (
 ),
 
 cosines as (
-    select o.example_id, r.article_id, round(sum(o.weight * r.weight), 6) as cosine
+    select o.example_id, r.article_id, round(sum(o.unit_weight * r.unit_weight), 6) as cosine
     from offered_terms as o
     inner join read_terms as r on o.group_id = r.group_id and o.term_id = r.term_id
     group by all

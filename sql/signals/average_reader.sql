@@ -19,9 +19,11 @@ entries as (
 ),
 
 weights as (
-    select article_id, sum(weight) as weight from entries group by all
+    select article_id, sum(weight) as weight from entries
+    group by all
     union all
-    select article_id, 1 from training_articles where not exists (from entries)
+    select article_id, 1 from training_articles
+    where not exists (from entries)
 )
 
 select article_id, (weight / sum(weight) over ())::float as share

@@ -24,7 +24,11 @@ counts as (
         coalesce(sum(f.amount) filter (f.kind = 'expected'), 0) as expected,
         coalesce(sum(f.amount) filter (f.kind = 'read'), 0) as reads,
         bool_or(f.kind is null) as is_wanted
-    from (from hourly union all by name from moments) as f
+    from (
+        from hourly
+        union all by name
+        from moments
+    ) as f
     inner join article_classes as c on f.article_id = c.article_id
     group by all
 )

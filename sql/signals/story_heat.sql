@@ -4,11 +4,11 @@
 -- minute: Minutes since 1970.
 -- total: The count with no decay.
 -- heat_15m: The count, decayed with T = 15 minutes.
--- heat_1h: With T = 1 hour.
--- heat_3h: With T = 3 hours.
--- heat_6h: With T = 6 hours.
--- heat_12h: With T = 12 hours.
--- heat_3d: With T = 3 days.
+-- heat_1h: The count, with T = 1 hour.
+-- heat_3h: The count, with T = 3 hours.
+-- heat_6h: The count, with T = 6 hours.
+-- heat_12h: The count, with T = 12 hours.
+-- heat_3d: The count, with T = 3 days.
 -- chance_3h: For shown: the clicks that chance would give, with T = 3 hours.
 -- on_page_3h: For shown: the times on another story's page, with T = 3 hours.
 -- @cache
@@ -60,9 +60,15 @@ carried as (
 ),
 
 -- Each era opens with a row that holds what the earlier ones carry into it.
+opened as (
+    select * from weighed
+    union all by name
+    select * from carried
+),
+
 running as (
     select kind, article_id, fold, era, minute, sum(columns('^total|_\d+[mhd]$')) over so_far
-    from (from weighed union all by name from carried)
+    from opened
     window so_far as (partition by kind, article_id, fold, era order by minute nulls first rows unbounded preceding)
 )
 

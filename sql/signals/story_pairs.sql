@@ -3,10 +3,12 @@
 -- article_id: The story read near it.
 -- covisits: Readers so far, in either order.
 -- transitions: Readers so far who opened it straight after.
+-- until_at: When the count next changed.
 -- @cache
 -- @tasks click topn
 with reads as (
-    select * from known_reads where not is_from_bot
+    select * from known_reads
+    where not is_from_bot
 ),
 
 steps as (
@@ -16,16 +18,19 @@ steps as (
 neighbours as (
     select earlier.article_id as from_id, later.article_id, later.known_at, later.step
     from steps as later
-    inner join reads as earlier on later.user_id = earlier.user_id and later.read_number - later.step = earlier.read_number
+    inner join reads as earlier
+        on later.user_id = earlier.user_id and later.read_number - later.step = earlier.read_number
+),
+
+both_ways as (
+    select from_id, article_id, known_at, step from neighbours
+    union all
+    select article_id, from_id, known_at, -step from neighbours
 ),
 
 moments as (
     select from_id, article_id, known_at, count(*) as covisits, sum((step = 1)::integer) as transitions
-    from (
-        select from_id, article_id, known_at, step from neighbours
-        union all
-        select article_id, from_id, known_at, -step from neighbours
-    )
+    from both_ways
     group by all
 )
 
