@@ -7,9 +7,11 @@ from typing import Self
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+from sklearn.ensemble import ExtraTreesRegressor
 
 from newsrec.models.plain_raters import most_frequent
-from newsrec.models.small_raters import Floats, predict_all
+from newsrec.models.raters import Floats
+from newsrec.models.small_raters import predict_all
 from newsrec.warehouse.runs import SEED
 from newsrec.warehouse.scope import Scope
 
@@ -101,8 +103,6 @@ def cross_validate(sample: Sample, feature_lists: Iterable[str]) -> dict[Trial, 
 
 def leak_probe(sample: Sample) -> dict[Trial, Floats]:
     """Squared errors of extra trees on JCP alone. Trees can read the rating back from the published form."""
-    from sklearn.ensemble import ExtraTreesRegressor
-
     ratings, errors = sample.rows["rating"].to_numpy(), {}
     for form in forms("JCP"):
         x, predicted = np.log(sample.inputs("JCP", form) + 1e-300), np.empty(len(ratings))

@@ -2,14 +2,17 @@
 -- Measures of a visit have long tails, so they are given as the signed log of 1 + their size.
 -- feature: The column's name in the data.
 -- @tasks rating
-with entries as (
-    select e.example_id, 'explicit' as feature_set, unnest(map_entries(r.explicit_feedback), recursive := true)
+with visits as (
+    select
+        e.example_id,
+        unnest(['explicit', 'implicit']) as feature_set,
+        unnest([r.explicit_feedback, r.implicit_feedback]) as feedback
     from examples as e
     inner join ratings as r on e.example_id = r.rating_id
-    union all
-    select e.example_id, 'implicit', unnest(map_entries(r.implicit_feedback), recursive := true)
-    from examples as e
-    inner join ratings as r on e.example_id = r.rating_id
+),
+
+entries as (
+    select example_id, feature_set, unnest(map_entries(feedback), recursive := true) from visits
 )
 
 select

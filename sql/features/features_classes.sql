@@ -64,7 +64,7 @@ joined as (
         m.* exclude (moment_id),  -- noqa: RF02
         case when t.rating is not null then m.reader_effect::float end as explained,
         case when t.rating is not null then m.class_count end as known_count
-    from rating_timeline as t
+    from moments as t
     left join by_moment as m on t.moment_id = m.moment_id
 )
 
