@@ -37,12 +37,6 @@ class Copy:
         for table in _LOGS:
             scope.replace(table, f"from {table} semi join audit_readers using (user_id) where is_current")
         scope.replace("raw_articles", _sql("sample_articles"), UNLOGGED_STORIES)
-        if scope.task == "topn":  # the protocol tells every replay mode when each story became a candidate
-            scope.replace(
-                "raw_articles",
-                "select r.* replace (a.available_at as published_at) "
-                "from raw_articles as r inner join articles as a using (article_id)",
-            )
         scope.replace("lists", _sql("sample_lists"), TOPN_DAYS, TOPN_READERS)
         self._real = [*_LOGS, "raw_articles", "lists", *(["examples"] if scope.task == "topn" else []), *self._doubted]
         for name in (*self._real, "training_articles"):
