@@ -22,6 +22,7 @@ from .workbench.aliases import aliases_suggest as aliases_suggest
 from .workbench.own_features import feature_add as feature_add
 from .workbench.own_features import feature_list as feature_list
 from .workbench.own_features import feature_remove as feature_remove
+from .workbench.publishing import publish as publish
 from .workbench.query import sql as sql
 from .workbench.views import views_diff as views_diff
 from .workbench.views import views_history as views_history

@@ -47,10 +47,12 @@ def open_warehouse(
     is_new = not path.exists()
     if is_new and mode != "create":
         raise NewsrecError(f"There is no database at {path}. Make one with `newsrec load PATH`, or name it with --db.")
+    is_summary = False
     try:
         with connect(path, read_only=mode == "read", other_files=other_files) as con:
             warehouse = Warehouse(con, path)
             is_current = _check(warehouse, mode)
+            is_summary = is_current and not warehouse.rows("from duckdb_tables() where table_name = 'view_catalog'")
             if mode != "read":
                 upgrade(warehouse)
             if mode != "read" or is_current:
@@ -64,6 +66,8 @@ def open_warehouse(
             raise NewsrecError(f"This needs more memory or disk; try a larger --memory. {error}") from error
         if isinstance(error, duckdb.Error) and _NO_ROOM.search(str(error)):
             raise NewsrecError(_why_not(path, str(error))) from error
+        if isinstance(error, duckdb.CatalogException) and is_summary:
+            raise NewsrecError(f"{path} was published with aggregates only. Use the working file with --db.") from error
         raise
     with open_warehouse(path, other_files=other_files):
         pass  # upgrades the file

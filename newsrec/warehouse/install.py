@@ -100,10 +100,10 @@ def install(
     for name in stale:
         try:
             _create_view(db, definitions[name])
+            # DuckDB checks a new view by expanding all that it reads. An empty stand-in ends the expansion here.
+            db.execute(f"create temp table {quoted(name)} as from {quoted(name)} limit 0")
         except (duckdb.Error, ValueError) as error:
             raise blame(name, str(error), own, {n: view.inputs for n, view in after.items()}) from error
-        # DuckDB checks a new view by expanding all that it reads. An empty stand-in ends the expansion here.
-        db.execute(f"create temp table {quoted(name)} as from {quoted(name)} limit 0")
     db.execute("".join(f"drop table temp.{quoted(name)};" for name in stale))
     if stale or is_new_release or before.keys() != after.keys():
         _comment_columns(db, after)

@@ -9,8 +9,10 @@ import polars as pl
 from newsrec.errors import NewsrecError
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.warehouse.connection import Connection, quoted
+from newsrec.warehouse.definitions import FEATURE_PREFIX
 from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.install import install
+from newsrec.warehouse.scope import Scope
 from newsrec.workbench.sql_files import read_sql
 
 # DuckDB's types that Polars has no match for.
@@ -32,7 +34,7 @@ def sql(query: str | Path, *, db: PathLike = DEFAULT_DB, write: bool = False, ta
             if not statements:
                 raise NewsrecError("There is no SQL to run. Give a query, a .sql file, or - to read stdin.")
             if not write:
-                return _rows(warehouse, text, tag_json)
+                return _read(warehouse, text, tag_json)
             if any(statement.type == duckdb.StatementType.TRANSACTION for statement in statements):
                 raise NewsrecError("Leave out BEGIN, COMMIT and ROLLBACK: the statements already run as one.")
             with warehouse.transaction():
@@ -45,6 +47,15 @@ def sql(query: str | Path, *, db: PathLike = DEFAULT_DB, write: bool = False, ta
             if not write and (isinstance(error, duckdb.PermissionException) or "read-only mode" in str(error)):
                 raise NewsrecError("To change the database, or to read or write other files, add --write.") from error
             raise NewsrecError(str(error)) from error
+
+
+def _read(db: Connection, text: str, tag_json: bool) -> pl.DataFrame:
+    features = {name for name in db.names_read(text) if name.startswith(FEATURE_PREFIX)}
+    if not features:
+        return _rows(db, text, tag_json)
+    with Scope(db) as scope:  # feature views share many inputs, which a scope computes once
+        scope.prepare(features)
+        return _rows(scope, text, tag_json)
 
 
 def _rows(db: Connection, text: str, tag_json: bool) -> pl.DataFrame:

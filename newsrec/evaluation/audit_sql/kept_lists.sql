@@ -11,7 +11,7 @@ with judged as (
         end as is_changed,
         row_number() over (
             partition by is_changed
-            order by l.group_id != $1, l.occurred_at desc, l.user_id != target.user_id, l.group_id
+            order by l.group_id != $1, l.occurred_at desc, l.user_id != target.user_id, l.group_id asc
         ) as nearness
     from real_lists as l
     inner join audit_horizons as h on l.user_id = h.user_id

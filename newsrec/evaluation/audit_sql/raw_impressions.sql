@@ -11,8 +11,9 @@ with judged as (
     where l.group_id is not null or clock_at < h.shown_until
 )
 
-select * exclude (clock_at, is_unknown) replace (
-    is_clicked != is_unknown as is_clicked,
-    case when not is_unknown then clicked_at end as clicked_at
-)
+select
+    * exclude (clock_at, is_unknown) replace (
+        is_clicked != is_unknown as is_clicked,
+        case when not is_unknown then clicked_at end as clicked_at
+    )
 from judged

@@ -17,5 +17,5 @@ sizes as (
 )
 
 select user_id from sizes
-window so_far as (order by has_examples desc, hash(user_id), user_id)
+window so_far as (order by has_examples desc, hash(user_id) asc, user_id asc)
 qualify sum(n) over so_far <= $1 or row_number() over so_far <= 3

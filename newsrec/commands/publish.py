@@ -1,0 +1,26 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import newsrec
+from newsrec.commands._options import Db, Memory, Threads
+from newsrec.paths import DEFAULT_DB
+from newsrec.progress import log
+
+app = typer.Typer()
+
+
+@app.command(epilog="Example: newsrec publish dashboards.duckdb")
+def publish(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The copy to write or replace.")],
+    aggregates_only: Annotated[
+        bool, typer.Option("--aggregates-only", help="Keep only the dashboards and metrics that name no reader.")
+    ] = False,
+    db: Db = DEFAULT_DB,
+    threads: Threads = None,
+    memory: Memory = None,
+) -> None:
+    """Write a copy for BI tools, and swap it in whole."""
+    newsrec.publish(file, aggregates_only=aggregates_only, db=db)
+    log.info("Published %s. A dashboard that has an earlier copy open must reconnect to see this one.", file)
