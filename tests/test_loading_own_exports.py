@@ -82,6 +82,13 @@ def test_shown_stories_are_gathered_into_lists(db, tmp_path):
     ]
 
 
+def test_a_click_is_never_dated_before_its_list(db, tmp_path):
+    lines = [f"u,{story},2024-01-02,{time}" for story, time in [("a", "2024-01-01"), ("b", "2024-01-03"), ("c", "")]]
+    newsrec.load(write(tmp_path / "a.csv", f"{EVENTS},clicked_at", *lines), db=db)
+    clicks = rows(db, "select is_clicked, clicked_at from impressions order by position")
+    assert clicks == [(True, None), (True, datetime(2024, 1, 3)), (False, None)]
+
+
 def test_event_types(db, tmp_path):
     lines = [f"u,a,2024-01-01,{name}" for name in ("view", "Like", "scroll", "opened", "gift")]
     newsrec.load(write(tmp_path / "a.csv", f"{EVENTS},event", *lines), db=db, strong="gift")

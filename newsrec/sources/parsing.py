@@ -61,7 +61,7 @@ class Parser:
         read: Callable[[pl.Series], pl.Series]
         given = batch[column]
         if field.endswith("_id"):
-            read, expected = values.ids, "a whole id: a spreadsheet or a float has rounded it"
+            read, expected = values.ids, "a whole id: it is nested, or was rounded by a spreadsheet"
         elif field in _NUMBERS or field.endswith("_feedback"):
             read, expected = partial(values.numbers, separator=self.plan.table.separator), "a number"
         elif field in _TIMES:

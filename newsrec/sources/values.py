@@ -18,11 +18,13 @@ class AmbiguousError(Exception):
 
 
 def texts(values: pl.Series) -> pl.Series:
-    """Trimmed text, null if blank. Nested values become JSON."""
+    """Trimmed text, null if blank. Nested values become JSON, and bytes hexadecimal."""
     if values.dtype.is_nested():
         encoded = values.alias("v").to_frame().to_struct().struct.json_encode().str.slice(len('{"v":')).str.head(-1)
         return encoded.replace("null", None).alias(values.name)
-    text = values.cast(pl.String, strict=False).str.strip_chars()
+    if values.dtype == pl.Binary:
+        return values.bin.encode("hex")
+    text = (values.dt.to_string() if values.dtype == pl.Duration else values.cast(pl.String)).str.strip_chars()
     return _null_if(text, text == "")
 
 
@@ -30,7 +32,7 @@ def present(values: pl.Series) -> pl.Series:
     """The values, with null for each way of writing that there is none."""
     if values.dtype.is_float():
         return values.fill_nan(None)
-    if values.dtype in (pl.String, pl.Categorical, pl.Enum, pl.Null, pl.Binary):
+    if values.dtype in (pl.String, pl.Categorical, pl.Enum, pl.Null):
         text = values.cast(pl.String, strict=False).str.strip_chars()
         return _null_if(text, text.is_in(_MISSING))
     return values
@@ -41,14 +43,14 @@ def _null_if(values: pl.Series, condition: pl.Series) -> pl.Series:
 
 
 def ids(values: pl.Series) -> pl.Series:
-    """`present` values as text, with every digit. An id that a float has rounded cannot be read."""
+    """`present` values as text, with every digit. A nested id, or one that a float has rounded, cannot be read."""
     if values.dtype.is_float():
         exact = 2**24 if values.dtype == pl.Float32 else 2**53
         values = _null_if(values, values.abs() > exact)
     text = values if values.dtype == pl.String else texts(values)
-    if values.dtype.is_integer() or not text.str.contains(".", literal=True).any():
+    if values.dtype.is_integer() or not text.str.contains(r'[."]').any():
         return text
-    return _null_if(text, text.str.contains(r"^-?\d\.\d+[eE]\+?\d\d$")).str.replace(r"^(-?\d+)\.0$", "$1")
+    return _null_if(text, text.str.contains(r'^-?\d\.\d+[eE]\+?\d\d$|^\{"')).str.replace(r"^(-?\d+)\.0$", "$1")
 
 
 def is_nobody(readers: pl.Series) -> pl.Series:

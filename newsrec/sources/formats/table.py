@@ -44,7 +44,8 @@ def find_header(rows: Sequence[Sequence[str | None]], named: Collection[str]) ->
     """
     scores = [header_score(row, named) for row in rows]
     if max(scores) >= 2:
-        return scores.index(max(scores))
+        best = [index for index, score in enumerate(scores) if score == max(scores)]
+        return min(best, key=lambda index: (rows[index][0] or "").startswith("#"))
     widths = [sum(bool(cell and cell.strip()) for cell in row) for row in rows]
     usual = max(Counter(widths).items(), key=lambda item: (item[0] > 1, item[1], item[0]))[0]
     return next(index for index, width in enumerate(widths) if width >= usual)

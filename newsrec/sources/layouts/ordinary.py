@@ -49,6 +49,8 @@ def _fields(table: Table, options: Options) -> dict[str, str]:
     chosen = find_all(table.columns, {field: column for field, column in options.map.items() if column})
     free = [name for name in table.columns if plain(name) not in map(plain, options.columns)]
     usual = {field: column for field, names in USUAL_NAMES.items() if (column := find(free, names))}
+    if "event_type" in usual and plain(usual.get("clicked", "")) == "label":
+        del usual["clicked"]  # an event's label is text
     found = {field: column for field, column in usual.items() if options.map.get(field) != ""} | chosen
     has_reader = found.keys() & {"user_id", "cookie_id"}
     # In a log, `id` is the row's own.

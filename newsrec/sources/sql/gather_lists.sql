@@ -5,6 +5,8 @@ with listed as (
     select
         * replace (
             min(shown_at) over list as shown_at,
+            -- A click dated before its list would be known when the list is scored.
+            case when clicked_at >= min(shown_at) over list then clicked_at end as clicked_at,
             row_number() over (list order by position, line) as position,
             case
                 when (select bool_or(l.is_clicked is not null or l.clicked_at is not null) from loose_rows as l)
