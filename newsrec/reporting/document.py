@@ -54,6 +54,8 @@ def report(
     check_paths(output, templates)
     files = FileSystemLoader([*([templates] if templates else []), shipped("reports")], encoding="utf-8-sig")
     with open_warehouse(db, "read") as warehouse, step("Writing the report"):
+        if not warehouse.value("select count(*) from duckdb_tables() where table_name = 'group_metrics'"):
+            raise NewsrecError(f"{db} holds only aggregates, which is too little. Name the working file with --db.")
         results = Results(warehouse, files)
         chosen = results.runs(list(runs or []))
         is_simulated = warehouse.value("select exists (from sources where is_simulated)")
@@ -69,7 +71,7 @@ def report(
                 database=warehouse.path.name,
                 written_at=datetime.now(UTC),
             )
-        except (TemplateError, UnicodeDecodeError, duckdb.ProgrammingError) as error:
+        except (TemplateError, UnicodeDecodeError, duckdb.ProgrammingError, duckdb.DataError) as error:
             where = f" ({error.filename}, line {error.lineno})" if isinstance(error, TemplateSyntaxError) else ""
             raise NewsrecError(f"A template or query of the report failed{where}: {error}") from error
     try:
@@ -100,8 +102,6 @@ def _environment(files: FileSystemLoader) -> Environment:
 
 def _stale(results: Results, runs: list[StoredRun]) -> list[str]:
     """A warning for each run that was made on other data or views than the file now holds."""
-    if results.db.value("select published_at is not null from file_info"):
-        return []  # a published copy need not hold the raw rows
     data, views = data_version(results.db), dict(results.db.rows("select view_name, version from view_catalog"))
     warnings = []
     for run in runs:
