@@ -19,6 +19,7 @@ COMMANDS = {
     "load": ["load", "more.csv"],
     "compare": ["compare", "--models", "mean"],
     "forget": ["forget", "gone"],
+    "publish": ["publish", "copy.duckdb"],
 }
 
 
@@ -29,7 +30,7 @@ def _prepared(tmp_path_factory):
     ratings[0, "user_id"] = "gone"
     ratings.tail(100).write_csv(folder / "more.csv")
     newsrec.load(ratings.head(200), db=folder / "newsrec.duckdb")
-    shutil.copy(folder / "newsrec.duckdb", folder / "copy.duckdb")
+    newsrec.publish(folder / "copy.duckdb", db=folder / "newsrec.duckdb")
     return folder
 
 
@@ -63,14 +64,17 @@ def run_until(folder, fault, pattern, command):
         ("forget", "KILL", "swap"),
         ("forget", "INT", "insert into .*raw_ratings"),
         ("forget", "FULL", "insert into .*raw_ratings"),
+        ("publish", "KILL", "swap"),
+        ("publish", "INT", "attach"),
+        ("publish", "FULL", "attach"),
     ],
 )
 def test_the_earlier_content_stays_whole(folder, command, fault, pattern):
-    before = content(folder / "newsrec.duckdb")
+    before = content(folder / "newsrec.duckdb"), (folder / "copy.duckdb").read_bytes()
     result = run_until(folder, fault, pattern, command)
     code, message = OUTCOMES[fault]
     assert (result.returncode, message in result.stderr, "Traceback" in result.stderr) == (code, True, False)
-    assert content(folder / "newsrec.duckdb") == content(folder / "copy.duckdb") == before
+    assert (content(folder / "newsrec.duckdb"), (folder / "copy.duckdb").read_bytes()) == before
 
 
 def test_forget_removes_the_copy_that_a_killed_run_left(folder):
