@@ -5,7 +5,9 @@
 Both sides get the same matrices and threads, fit every reader and score every story. The loop uses scikit-learn's
 default tolerances. Its loose stopping rule would dominate a comparison of scores, so the largest difference (in log
 odds) is taken against tightly converged fits for a few of the readers. scikit-learn has no joint model: its loop
-fits the two signals apart, which is less work, and has no scores to compare.
+fits the two signals apart, which is less work, and has no scores to compare. Scores are compared on the training
+stories: terms that always occur together there can share a lasso weight in any way, so later stories have no one
+right score.
 """
 
 import argparse
@@ -92,9 +94,10 @@ def main():
             started = time.perf_counter()
             parallel(delayed(run_loop)(usual, data, signal, share) for signal in signals for share in shares)
             theirs = time.perf_counter() - started
-        gap = (
-            f"{np.abs(model.scores(checked) - list(loop(exact, data, data.reads, checked))).max():.1e}" if exact else ""
-        )
+        gap = ""
+        if exact:
+            differences = model.scores(checked) - list(loop(exact, data, data.reads, checked))
+            gap = f"{np.abs(differences[:, data.is_training]).max():.1e}"
         print(f"{name:<12} {ours:>8.2f}s {theirs:>8.2f}s {theirs / ours:>5.1f}x {gap:>19}")
 
 

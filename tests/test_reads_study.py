@@ -110,7 +110,9 @@ def test_verdicts_follow_the_figures(values, margin, verdicts):
     versus = f1.select(versus_model="model", versus_feature_set="feature_set", other="value")
     gap = pl.col("value") - pl.col("other")
     differences = f1.join(versus, how="cross").with_columns(value=gap, low=gap - margin, high=gap + margin)
-    judged = findings("title", f1, differences, pl.DataFrame({"training_days": [1]}))
+    curves = pl.DataFrame({"model": "kmeans", "user_id": list("uuvv"), "training_days": [1, 9] * 2, "f1": values[:4]})
+    judged = findings("title", f1, differences, curves)
+    assert (judged["verdict"][-1] == "holds") == (values[0] < values[1])
     assert judged["verdict"].to_list()[:3] == verdicts
     assert judged.filter(pl.col("claim").str.contains("feed"))["verdict"].item() == "untested"
 

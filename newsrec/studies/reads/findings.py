@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from newsrec.evaluation.intervals import Contender
+from newsrec.evaluation.intervals import Contender, bootstrap
 
 TABLE_1 = pl.DataFrame(
     [
@@ -59,11 +59,7 @@ def claims(text: str) -> list[Claim]:
 
 def findings(text: str, metrics: pl.DataFrame, differences: pl.DataFrame, curves: pl.DataFrame) -> pl.DataFrame:
     """Rows for `study_findings`."""
-    gaps = {
-        ((row["model"], row["feature_set"]), (row["versus_model"], row["versus_feature_set"])): row
-        for row in differences.filter(metric="f1").iter_rows(named=True)
-    }
-    judged = [_judge(claim, [gaps[pair] for pair in claim.pairs if pair in gaps]) for claim in claims(text)]
+    judged = [_judge(claim, differences) for claim in claims(text)]
     rows = [_ordering(metrics.filter(metric="f1", feature_set=text)), *judged, _more_days(curves)]
     return pl.DataFrame(rows, ["claim", "verdict", "evidence"], orient="row").with_row_index("position", 1)
 
@@ -83,8 +79,13 @@ def _ordering(f1: pl.DataFrame) -> Finding:
     )
 
 
-def _judge(claim: Claim, rows: list[dict[str, Any]]) -> Finding:
+def _judge(claim: Claim, differences: pl.DataFrame) -> Finding:
     """A claim holds if every difference is clearly above zero, and partly if some are and none is clearly below."""
+    rows = [
+        row
+        for row in differences.filter(metric="f1").iter_rows(named=True)
+        if ((row["model"], row["feature_set"]), (row["versus_model"], row["versus_feature_set"])) in claim.pairs
+    ]
     if not rows:
         return claim.text, "untested", f"This needs data with {claim.needs}."
     if any(row["low"] is None for row in rows):
@@ -105,12 +106,16 @@ def _describe(row: dict[str, Any]) -> str:
 
 
 def _more_days(curves: pl.DataFrame) -> Finding:
-    claim = "F rises with the number of training days."
-    if curves["training_days"].n_unique() < 2:
-        return claim, "untested", "This needs several days of training."
-    means = curves.group_by("model", "training_days").agg(pl.col("f1").mean()).sort("model", "training_days")
-    ends = [(rows.row(0), rows.row(-1)) for rows in means.partition_by("model")]
-    rises = [last[2] > first[2] for first, last in ends]
-    changes = "; ".join(f"{a[0]} {a[2]:.4f} with {a[1]} day and {b[2]:.4f} with {b[1]}" for a, b in ends)
-    evidence = f"Mean F of {curves['user_id'].n_unique()} readers, with no interval: {changes}."
-    return claim, _verdict(all(rises), any(rises)), evidence
+    """The longest training against the shortest, on the readers of the curves."""
+    shortest, longest = (f"{days} training day(s)" for days in curves["training_days"].sort()[[0, -1]])
+    totals = curves.select(
+        "model",
+        feature_set=pl.format("{} training day(s)", "training_days"),
+        slice=pl.lit("all"),
+        metric=pl.lit("f1"),
+        reader_group="user_id",
+        total="f1",
+        n=1,
+    )
+    pairs = [((model, longest), (model, shortest)) for model in curves["model"].unique().sort()]
+    return _judge(Claim("F rises with the number of training days.", pairs), bootstrap(totals, pairs)[1])

@@ -49,11 +49,12 @@ def make_plan(scope: Scope, run: RunWriter, test_from: Moment | None, test_days:
             f"the test starts on {cut:%Y-%m-%d}. Load more days, or set a later --test-from."
         )
     days = min(test_days, (last - cut.date()).days + 1, training_days // 2)
+    span = "day" if days == 1 else f"{days} days"
     validation, test = read_trial(scope, cut - timedelta(days), days), read_trial(scope, cut, days)
     for trial in (validation, test):
         if trial.user_ids.is_empty():
             raise NewsrecError(
-                f"No earlier reader read a current story in the {days} days from {trial.start:%Y-%m-%d}. The reads "
+                f"No earlier reader read a current story in the {span} from {trial.start:%Y-%m-%d}. The reads "
                 "study needs such reads on both sides of the cut: try another --test-from or more --test-days."
             )
     plan = Plan(
@@ -63,8 +64,8 @@ def make_plan(scope: Scope, run: RunWriter, test_from: Moment | None, test_days:
     run.settings |= {"test_from": cut, "test_days": days, "text": plan.main_text, "texts": plan.texts}
     run.settings["language"] = scope.value("select language from settings")
     run.note(
-        f"The test is {days} days from {cut:%Y-%m-%d}: {len(test.user_ids):,} returning readers and "
-        f"{len(test.article_ids):,} stories that were new then or read in the {days} days before. That covers "
+        f"The test is the {span} from {cut:%Y-%m-%d}: {len(test.user_ids):,} returning readers and "
+        f"{len(test.article_ids):,} stories that were new then or read in the {span} before. That covers "
         f"{test.truth.nnz:,} of the {test.all_reads:,} first reads of those days."
     )
     run.note(
@@ -75,7 +76,7 @@ def make_plan(scope: Scope, run: RunWriter, test_from: Moment | None, test_days:
     if plan.readers < len(test.user_ids):
         run.note(f"The test figures are for a random sample of {plan.readers:,} of those readers.")
     run.note(
-        f"Thresholds, beta and k were chosen on the {days} days before the test, with "
+        f"Thresholds, beta and k were chosen on the {span} before the test, with "
         f"{len(plan.validation.user_ids):,} of their {len(validation.user_ids):,} returning readers. "
         f"Table 1 and the choice of beta and k use the stories' {' and '.join(plan.texts[plan.main_text])}."
     )
