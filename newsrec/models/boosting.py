@@ -39,11 +39,11 @@ def fit_booster(
     booster = HistGradientBoostingRegressor(
         loss=_ListSoftmax(sizes),
         max_iter=trees,
-        learning_rate=0.12,
+        learning_rate=0.17,
         max_leaf_nodes=int(np.clip(len(sizes) // 250, 4, 31)),
         min_samples_leaf=int(np.clip(len(sizes) // 20, 10, 50)),
         l2_regularization=10,
-        max_features=0.3,
+        max_features=0.35,
         max_bins=63,
         early_stopping=False,
         random_state=SEED,
@@ -51,3 +51,10 @@ def fit_booster(
     # Prediction needs only the link, and a stored model should hold nothing but scikit-learn's own parts.
     booster.loss, booster._loss = "squared_error", HalfSquaredError()
     return booster
+
+
+def split_gains(booster: HistGradientBoostingRegressor) -> NDArray[np.float64]:
+    """How much of the training loss each column's splits removed."""
+    nodes = np.concatenate([tree.nodes for (tree,) in booster._predictors])
+    splits = nodes[nodes["is_leaf"] == 0]
+    return np.bincount(splits["feature_idx"], splits["gain"], booster.n_features_in_)

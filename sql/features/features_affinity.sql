@@ -78,7 +78,11 @@ by_example as (
 
 select
     e.example_id,
-    by_example.* exclude (by_example.example_id),
+    by_example.mcp,
+    by_example.log_jcp,
+    by_example.rarest_class,
+    by_example.click_log_jcp,
+    by_example.interest_trend,
     case when a.source is not null then coalesce(s.stories / e.stories, 0) end::float as source_share,
     coalesce(section_reads.stories, 0)::float as recent_section
 from profiled as e

@@ -14,8 +14,12 @@
 -- lift_total: Lift over the story's whole life.
 -- @cache
 -- @tasks click topn
-with moments as (
-    select distinct article_id, fold, minute - minute % 5 as minute from example_minutes
+with ticks as (
+    select example_id, article_id, fold, minute - minute % 5 as minute from example_minutes
+),
+
+moments as (
+    select distinct article_id, fold, minute from ticks
 ),
 
 shown as (
@@ -56,7 +60,6 @@ counts as (
     asof left join expected as x on m.article_id = x.article_id and m.fold = x.fold and m.minute >= x.minute
 )
 
-select e.example_id, counts.* exclude (counts.article_id, counts.fold, counts.minute)
-from example_minutes as e
-inner join counts
-    on e.article_id = counts.article_id and e.fold = counts.fold and e.minute - e.minute % 5 = counts.minute
+select * exclude (article_id, fold, minute)  -- noqa: AM04, RF02
+from ticks
+inner join counts using (article_id, fold, minute)

@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 FEWEST_LISTS = 50
 VALIDATION_SHARE = 0.25
 VALIDATION_LISTS, TRIAL_LISTS = 1000, 3000  # at most
-TRIAL_TREES = (20, 40, 60)
-MOST_TREES = 140
+TRIAL_TREES = (15, 30, 45)
+MOST_TREES = 100
+MOST_COLUMNS = 36  # the rest add little, and a family with none of these need not be computed
 
 
 class Auto(Ranker):
@@ -60,7 +61,7 @@ class Auto(Ranker):
         trees = max(TRIAL_TREES, key=lambda trees: staged[str(trees)].sum())
         if is_clear_gain(staged[str(trees)], judged[best_rule]):
             self.importance = _importance(trial, columns, validation, training)
-            self.columns = _varying(training.examples, training.columns)
+            self.columns = _most_used(trial, columns)
             self.families += tuple(column.partition(".")[0] for column in self.columns)
             growth = np.sqrt(training.lists / (cut / every))  # more lists bear more trees
             self.booster = _boost(training.examples, self.columns, min(round(trees * growth), MOST_TREES))
@@ -81,6 +82,12 @@ class Auto(Ranker):
 def _varying(examples: pl.DataFrame, columns: Sequence[str]) -> list[str]:
     varies = examples.select((pl.col(columns).max() > pl.col(columns).min()).fill_null(False))
     return [column for column in columns if varies[column].item()]
+
+
+def _most_used(trial: "HistGradientBoostingRegressor", columns: list[str]) -> list[str]:
+    from newsrec.models.boosting import split_gains
+
+    return [columns[i] for i in np.sort(np.argsort(-split_gains(trial), kind="stable")[:MOST_COLUMNS])]
 
 
 def _boost(examples: pl.DataFrame, columns: list[str], trees: int) -> "HistGradientBoostingRegressor":

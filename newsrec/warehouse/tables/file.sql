@@ -14,7 +14,7 @@ select
     'live' as replay,
     86400::bigint as block_seconds,
     true as is_temporal,
-    80 as shortlist_size,
+    40 as shortlist_size,
     null::varchar as language,
     ['title', 'source', 'abstract'] as text_fields;
 comment on table settings is 'One row: the task, cut and replay mode that the views describe. Runs override it privately.';
