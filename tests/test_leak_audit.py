@@ -210,3 +210,12 @@ def test_these_never_reach_a_model(site, sql, note):
     names, notes = usable(site)
     assert "x" not in names
     assert note in notes[0]
+
+
+@pytest.mark.parametrize("rated_at", [at(), None])
+def test_a_single_rating_is_enough_to_audit(warehouse, rated_at):
+    rows = pl.DataFrame({"user_id": ["u"], "article_id": "a", "rating": 4, "rated_at": rated_at})
+    insert(warehouse, "raw_ratings", rows.cast({"rated_at": pl.Datetime}))
+    add(warehouse, {"answer": ("e.label", None)})
+    failed = newsrec.audit(db=warehouse.path).filter(pl.col("verdict") != PASSES)
+    assert failed.select("task", "feature", "verdict").rows() == [("rating", "answer", OWN_LABEL)]

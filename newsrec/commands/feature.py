@@ -79,5 +79,6 @@ def _show_verdicts(verdicts: "pl.DataFrame", format: str) -> bool:
         typer.echo()
         show(failed.drop("replay"), format)
         log.info("altered_value is the feature once what its example could not know is changed or removed.")
+        log.info("That includes other rows at the very same time, and the clicks of the last five minutes.")
         log.info("A family of yours that fails is left out of every model until you mend it.")
     return failed.is_empty()

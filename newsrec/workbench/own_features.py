@@ -147,7 +147,5 @@ def _check_rows(warehouse: Connection, settings: Settings, view: View) -> None:
             raise BrokenFamily(family.name, str(error)) from error
         values = read_features(scope, [family]).select(pl.selectors.starts_with(f"{family.name}."))
     for column in values:
-        if column.n_unique() == 1:
-            log.info(
-                "Note: for %s, %s is the same on every example tried, so it cannot help.", settings.task, column.name
-            )
+        if len(column) and not column.count():
+            log.info("Note: for %s, %s is missing on every example tried. Check its joins.", settings.task, column.name)
