@@ -13,6 +13,7 @@ from newsrec.progress import log, step
 from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.definitions import FEATURE_PREFIX
 from newsrec.warehouse.file import open_warehouse
+from newsrec.warehouse.install import own_tables
 from newsrec.warehouse.runs import data_version
 from newsrec.warehouse.scope import Scope
 from newsrec.warehouse.settings import Moment, Settings, resolve, supported_tasks
@@ -103,6 +104,8 @@ def _test(warehouse: Connection, settings: Settings, names: Collection[str] | No
             for family in wanted
             if (read := scope.inputs_of(family.view) & results)
         }
+        for table in sorted(own_tables(warehouse) & {name for f in wanted for name in scope.inputs_of(f.view)}):
+            log.info("Note: your table %s is taken as known from the start. The audit cannot check that.", table)
         with step(f"Auditing {settings.task} features", settings.replay):
             trials = Trials(scope, [family for family in wanted if family.name not in untested])
             findings = trials.findings()

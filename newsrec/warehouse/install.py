@@ -7,7 +7,7 @@ analyst's own, is a hash of its rows.
 import hashlib
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
@@ -96,15 +96,8 @@ def install(
 
     for name in {*before, *problems} - after.keys():
         db.execute(f"drop view if exists {quoted(name)}")
-    stale = [name for name, view in after.items() if view != before.get(name) or name in edited]
-    for name in stale:
-        try:
-            _create_view(db, definitions[name])
-            # DuckDB checks a new view by expanding all that it reads. An empty stand-in ends the expansion here.
-            db.execute(f"create temp table {quoted(name)} as from {quoted(name)} limit 0")
-        except (duckdb.Error, ValueError) as error:
-            raise blame(name, str(error), own, {n: view.inputs for n, view in after.items()}) from error
-    db.execute("".join(f"drop table temp.{quoted(name)};" for name in stale))
+    stale = {name for name, view in after.items() if view != before.get(name) or name in edited}
+    _create_views(db, stale, after, own)
     if stale or is_new_release or before.keys() != after.keys():
         _comment_columns(db, after)
         _record(db, after)
@@ -113,6 +106,11 @@ def install(
 def _tables(db: Connection) -> set[str]:
     here = "database_name = current_database() and schema_name = 'main'"
     return {name for (name,) in db.rows(f"select lower(table_name) from duckdb_tables() where {here}")}
+
+
+def own_tables(db: Connection) -> set[str]:
+    """The tables that the analyst has made."""
+    return _tables(db) - _shipped_tables()
 
 
 @cache
@@ -153,12 +151,30 @@ def _versioned(db: Connection, definitions: Mapping[str, Definition], before: Ma
         raise blame(circle[0], f"It reads itself: {' -> '.join(reversed(circle))}.", own, inputs) from error
 
     versions = {name: digest(sql) for name, sql in helpers.items()}
-    for table in {*EDITABLE_TABLES, *tables - _shipped_tables()} & {name for read in inputs.values() for name in read}:
+    for table in {*EDITABLE_TABLES, *own_tables(db)} & {name for read in inputs.values() for name in read}:
         rows = f"select sha256(string_agg(t::varchar order by t::varchar)) from (from {quoted(table)}) as t"
         versions[table] = db.value(rows) or ""
     for name in order:
         versions[name] = digest(definitions[name].sql, *(versions.get(source, source) for source in inputs[name]))
     return {name: View(definitions[name], inputs[name], versions[name]) for name in order}
+
+
+def _create_views(db: Connection, stale: set[str], views: Mapping[str, View], own: Collection[str]) -> None:
+    """DuckDB checks a new view by expanding all that it reads. Empty stand-ins for its inputs make that quick."""
+    stand_ins: set[str] = set()
+    for name in reversed(list(views)):
+        if name in stale or name in stand_ins:
+            stand_ins |= views.keys() & views[name].inputs
+    for name, view in views.items():
+        try:
+            if name in stale:
+                _create_view(db, view.definition)
+            if name in stand_ins:
+                db.execute(f"create temp table {quoted(name)} as from {quoted(name)} limit 0")
+        except (duckdb.Error, ValueError) as error:
+            raise blame(name, str(error), own, {n: v.inputs for n, v in views.items()}) from error
+    for name in stand_ins:
+        db.execute(f"drop table temp.{quoted(name)}")
 
 
 def _create_view(db: Connection, definition: Definition) -> None:
