@@ -1,4 +1,5 @@
 import math
+import re
 
 import numpy as np
 import polars as pl
@@ -8,6 +9,7 @@ from rated import rating_log, store
 from rows import at, insert
 
 from newsrec.evaluation.features import families, read_features
+from newsrec.warehouse.definitions import shipped_definitions
 from newsrec.warehouse.scope import Scope
 from newsrec.warehouse.settings import resolve
 
@@ -113,3 +115,10 @@ def test_dwell_is_set_against_the_readers_usual(warehouse):
     with Scope(warehouse) as scope:
         found = scope.rows("select dwell_surplus, pause from features_visit where example_id = 2")
     assert found == [pytest.approx((math.log(10), math.log(61)))]
+
+
+def test_no_view_uses_the_window_frame_that_duckdb_sometimes_cuts_short():
+    """For this frame DuckDB 2.0 starts its search from unset memory, and now and then loses rows that tie."""
+    frame = re.compile(r"range\s+between\s+unbounded\s+preceding\s+and\s+[\w ']+?\s+preceding")
+    assert frame.search("range between unbounded preceding and interval 1 hour preceding")
+    assert not [name for name, definition in shipped_definitions().items() if frame.search(definition.sql)]

@@ -68,10 +68,10 @@ select
 from joined
 window
     reader as (partition by user_id order by reader_step),
-    ever as (reader range between unbounded preceding and 1 preceding),
-    pair as (partition by user_id, relevant, novelty order by reader_step),
-    pair_ever as (pair range between unbounded preceding and 1 preceding),
-    pair_latest as (pair range between 40 preceding and 1 preceding),
+    ever as (partition by user_id order by moment_id rows between unbounded preceding and 1 preceding),
+    pair as (partition by user_id, relevant, novelty),
+    pair_ever as (pair order by moment_id rows between unbounded preceding and 1 preceding),
+    pair_latest as (pair order by reader_step range between 40 preceding and 1 preceding),
     as_relevant as (partition by user_id, relevant order by moment_id rows unbounded preceding),
     as_novel as (partition by user_id, novelty order by moment_id rows unbounded preceding),
     verdict as (partition by user_id, readability, authority order by moment_id rows unbounded preceding)

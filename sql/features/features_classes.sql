@@ -72,8 +72,7 @@ select
     example_id,
     coalesce(columns('^(class_|reader_(effect|level|lift|class))'), 0),
     coalesce(sum(residual) filter (class_count > 0) over alike, 0) / (count(residual) over alike + 5) as count_effect,
-    coalesce(class_count - avg(known_count) over (reader range between unbounded preceding and 1 preceding), 0)
-        as count_surplus,
+    coalesce(class_count - avg(known_count) over ever, 0) as count_surplus,
     coalesce(sum(explained) over (reader range between 1 preceding and 1 preceding), 0) as explained_1,
     coalesce(sum(explained) over (reader range between 3 preceding and 1 preceding), 0) / 3 as explained_3,
     coalesce(sum(explained) over (reader range between 10 preceding and 1 preceding), 0) / 10 as explained_10,
@@ -83,6 +82,7 @@ select
 from joined
 window
     reader as (partition by user_id order by reader_step),
+    ever as (partition by user_id order by moment_id rows between unbounded preceding and 1 preceding),
     alike as (partition by user_id, class_count order by moment_id rows unbounded preceding),
     feed as (partition by user_id, source order by moment_id rows between unbounded preceding and 1 preceding),
     story as (partition by article_id order by moment_id rows between unbounded preceding and 1 preceding)

@@ -44,11 +44,10 @@ select
 from rating_timeline
 window
     by_reader as (partition by user_id order by reader_step),
-    reader as (by_reader range between unbounded preceding and 1 preceding),
+    reader as (partition by user_id order by moment_id rows between unbounded preceding and 1 preceding),
     latest_1 as (by_reader range between 1 preceding and 1 preceding),
     story as (partition by article_id order by moment_id rows between unbounded preceding and 1 preceding),
     feed as (partition by source order by moment_id rows between unbounded preceding and 1 preceding),
-    by_both as (partition by user_id, source order by reader_step),
-    reader_feed as (by_both range between unbounded preceding and 1 preceding),
-    lately as (by_both range between 20 preceding and 1 preceding)
+    reader_feed as (partition by user_id, source order by moment_id rows between unbounded preceding and 1 preceding),
+    lately as (partition by user_id, source order by reader_step range between 20 preceding and 1 preceding)
 qualify example_id is not null

@@ -49,7 +49,7 @@ select
 from moments
 window
     reader as (partition by user_id order by reader_step),
-    ever as (reader range between unbounded preceding and 1 preceding),
+    ever as (partition by user_id order by moment_id rows between unbounded preceding and 1 preceding),
     last_hours as (
         partition by user_id order by known_at
         range between interval 3 hour preceding and interval 1 microsecond preceding

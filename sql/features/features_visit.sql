@@ -27,7 +27,7 @@ compared as (
         (mouse - avg(mouse) filter (rating is not null) over reader)::float as mouse_surplus,
         case when rating is not null then dwell_surplus end as known_surplus
     from visits
-    window reader as (partition by user_id order by reader_step range between unbounded preceding and 1 preceding)
+    window reader as (partition by user_id order by moment_id rows between unbounded preceding and 1 preceding)
 )
 
 select
