@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
-Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders, zips or globs.")]
+from newsrec.commands._options import one_of
+
+Paths = Annotated[list[str], typer.Argument(metavar="PATH", help="Files, folders, zips or globs.")]
 Map = Annotated[
     list[str] | None,
     typer.Option("--map", metavar="FIELD=COLUMN", help="The column that holds a field. Repeat it for more."),
@@ -13,9 +15,7 @@ Timezone = Annotated[
     str | None,
     typer.Option(metavar="ZONE", help="The zone of times that name none, such as Europe/Berlin. Default: UTC."),
 ]
-Dates = Annotated[
-    str | None, typer.Option(metavar="day-first|month-first", help="How to read a date such as 01/02/2024.")
-]
+Dates = Annotated[str | None, one_of("day-first|month-first", "How to read a date such as 01/02/2024.")]
 Implicit = Annotated[str | None, typer.Option(metavar="A,B", help="Other rating columns that measure the visit.")]
 Explicit = Annotated[str | None, typer.Option(metavar="A,B", help="Other rating columns that the reader answered.")]
 Strong = Annotated[str | None, typer.Option(metavar="A,B", help="Other event types that are stronger than a read.")]

@@ -1,21 +1,33 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from newsrec.limits import set_limits
 
+
+def one_of(choices: str, help: str) -> Any:
+    """An option that the shell completes from `a|b|c`. The library checks it, as it must for Python callers."""
+    return typer.Option(metavar=choices, help=help, autocompletion=lambda: choices.split("|"))
+
+
 Db = Annotated[Path, typer.Option("--db", metavar="FILE", envvar="NEWSREC_DB", help="The database file.")]
 Format = Annotated[Literal["table", "csv", "json"], typer.Option("--format", help="How to print the result.")]
+# For rows that can also go to a file.
+RowsFile = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the rows to a file.")]
+RowsFormat = Annotated[
+    Literal["table", "csv", "json", "parquet"] | None,
+    typer.Option("--format", help="Default: by the ending of --output, else table."),
+]
+Models = Annotated[str | None, typer.Option(metavar="A,B", help="Models to compare. Default: all.")]
 TestFrom = Annotated[
     str | None,
     typer.Option(metavar="TIME", help="Start of the test period (UTC). Default: the publisher's, else the last 20%."),
 ]
 Replay = Annotated[
-    str | None,
-    typer.Option(metavar="live|exposure|frozen", help="What features may learn in the test period. Default: live."),
+    str | None, one_of("live|exposure|frozen", "What features may learn in the test period. Default: live.")
 ]
 Cluster = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler, whose workers share the scoring.")

@@ -30,8 +30,14 @@ def show(frame: "pl.DataFrame", format: str, *, exact: bool = False) -> None:
         typer.echo(text, nl=False, color=True)  # Typer ends quietly if the pipe is closed
 
 
-def file_format(output: Path, db: Path, format: str | None = None) -> str:
-    """The format to write `output` in: the one given, else by its ending."""
+def file_format(output: Path | None, db: Path, format: str | None = None) -> str:
+    """The format for `output`, or for the screen: the one given, else by the ending. Call it before any long work."""
+    if output is None:
+        if format == "parquet":
+            raise NewsrecError("Parquet needs a file to go to: add -o FILE.")
+        return format or "table"
+    if not output.parent.is_dir():
+        raise NewsrecError(f"{output} cannot be written: there is no folder {output.parent}.")
     if output.exists() and db.exists() and output.samefile(db):
         raise NewsrecError(f"{output} is the database itself. Name another file with --output.")
     if not (chosen := format or _FORMATS.get(output.suffix.lower())):

@@ -8,7 +8,9 @@ from newsrec.commands._output import show, suggest
 from newsrec.paths import DEFAULT_DB
 from newsrec.progress import log
 
-aliases = typer.Typer(help="Choose which spellings count as one class.", no_args_is_help=True)
+aliases = typer.Typer(
+    help="Choose which spellings count as one class.", epilog="Example: newsrec aliases suggest", no_args_is_help=True
+)
 app = typer.Typer()
 app.add_typer(aliases, name="aliases")
 
@@ -19,6 +21,7 @@ Alias = Annotated[str, typer.Argument(metavar="ALIAS", help="A spelling. Case, s
 def list_aliases(db: Db = DEFAULT_DB, format: Format = "table") -> None:
     """List the aliases."""
     show(newsrec.aliases_list(db=db), format)
+    suggest("aliases suggest", db)
 
 
 @aliases.command("suggest", epilog="Example: newsrec aliases suggest")
@@ -45,3 +48,4 @@ def remove(alias: Alias, db: Db = DEFAULT_DB) -> None:
     """Let a spelling be a class of its own again."""
     newsrec.aliases_remove(alias, db=db)
     log.info("'%s' is no longer an alias.", alias)
+    suggest("compare", db)

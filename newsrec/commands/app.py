@@ -8,13 +8,25 @@ from pkgutil import iter_modules
 from threading import Event
 
 import typer
+from typer.core import TyperGroup
 
 from newsrec import commands
 from newsrec.errors import NewsrecError
 from newsrec.progress import log
 
+# As people meet them. A command that is not named here comes last.
+ORDER = "demo run load compare study report recommend predict publish sql feature audit views aliases unload forget"
+
+
+class _InOrder(TyperGroup):
+    def list_commands(self, ctx: object) -> list[str]:
+        return list(dict.fromkeys([*ORDER.split(), *self.commands]))
+
+
 app = typer.Typer(
     name="newsrec",
+    cls=_InOrder,
+    epilog="Example: newsrec run exports/ stories.xlsx",
     help="News recommendation analytics in SQL, on one DuckDB file. Start with `newsrec demo`.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,

@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 import newsrec
-from newsrec.commands._options import Cluster, Db, Format, Memory, Replay, TestFrom, Threads
+from newsrec.commands._options import Cluster, Db, Format, Memory, Models, Replay, TestFrom, Threads, one_of
 from newsrec.commands._output import show, suggest
 from newsrec.paths import DEFAULT_DB
 
@@ -12,10 +12,8 @@ app = typer.Typer()
 
 @app.command(epilog="Example: newsrec compare --task click --models most_read,auto --replay frozen")
 def compare(
-    task: Annotated[
-        str | None, typer.Option(metavar="rating|click|topn", help="Default: the first that the data supports.")
-    ] = None,
-    models: Annotated[str | None, typer.Option(metavar="A,B", help="Models to compare. Default: all.")] = None,
+    task: Annotated[str | None, one_of("rating|click|topn", "Default: the first that the data supports.")] = None,
+    models: Models = None,
     features: Annotated[
         str | None, typer.Option(metavar="A,B", help="Feature sets (rating) or feature families (click, topn).")
     ] = None,
@@ -27,7 +25,7 @@ def compare(
     threads: Threads = None,
     memory: Memory = None,
 ) -> None:
-    """Fit models on the past, score the test period, and store the run."""
+    """Score models on the test period, and store the run."""
     run = newsrec.compare(
         task, db=db, models=models, features=features, test_from=test_from, replay=replay, cluster=cluster
     )

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import newsrec
-from newsrec.commands._options import Db, Format, Memory, Replay, TestFrom, Threads
+from newsrec.commands._options import Db, Format, Memory, Replay, TestFrom, Threads, one_of
 from newsrec.commands._output import show, suggest
 from newsrec.paths import DEFAULT_DB
 from newsrec.progress import log
@@ -12,7 +12,11 @@ from newsrec.progress import log
 if TYPE_CHECKING:
     import polars as pl
 
-feature = typer.Typer(help="Add your own features, written in SQL.", no_args_is_help=True)
+feature = typer.Typer(
+    help="Add your own features, written in SQL.",
+    epilog="Example: newsrec feature add weekend.sql",
+    no_args_is_help=True,
+)
 app = typer.Typer()
 app.add_typer(feature, name="feature")
 
@@ -21,9 +25,7 @@ app.add_typer(feature, name="feature")
 def add(
     file: Annotated[Path, typer.Argument(metavar="FILE.sql", help="One SELECT of example_id and numeric columns.")],
     name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="Default: the file's name.")] = None,
-    task: Annotated[
-        list[str] | None, typer.Option(metavar="rating|click|topn", help="Only for this task; may be repeated.")
-    ] = None,
+    task: Annotated[list[str] | None, one_of("rating|click|topn", "Only for this task. Repeat it for more.")] = None,
     db: Db = DEFAULT_DB,
     format: Format = "table",
     threads: Threads = None,
@@ -41,19 +43,19 @@ def remove(name: Annotated[str, typer.Argument(metavar="NAME", help="The family.
     """Drop one of your feature families."""
     newsrec.feature_remove(name, db=db)
     log.info("Removed %s. Its SQL is kept in the file: see `newsrec views history`.", name)
+    suggest("compare", db)
 
 
 @feature.command("list", epilog="Example: newsrec feature list")
 def list_features(db: Db = DEFAULT_DB, format: Format = "table") -> None:
     """List the feature families, yours and the shipped ones."""
     show(newsrec.feature_list(db=db), format)
+    suggest("feature add FILE.sql", db)
 
 
 @app.command(epilog="Example: newsrec audit --task click --replay frozen")
 def audit(
-    task: Annotated[
-        str | None, typer.Option(metavar="rating|click|topn", help="Default: each that the data supports.")
-    ] = None,
+    task: Annotated[str | None, one_of("rating|click|topn", "Default: each that the data supports.")] = None,
     test_from: TestFrom = None,
     replay: Replay = None,
     db: Db = DEFAULT_DB,

@@ -43,18 +43,14 @@ def load(
     )
     show(loaded.mapping if dry_run else loaded.files, format)
     if dry_run:
-        for file in loaded.files.iter_rows(named=True):
-            log.info("%(file)s holds %(kind)s: %(new)s new, %(replaced)s replaced, %(unchanged)s unchanged.", file)
-        log.info("This was a dry run: nothing was stored.")
+        log.info("%s\nThis was a dry run: nothing was stored.", loaded)
     else:
         suggest("compare", db)
 
 
 @app.command(epilog="Example: newsrec unload exports/2024-05-31.csv")
 def unload(
-    sources: Annotated[
-        list[str], typer.Argument(metavar="SOURCE...", help="A source_id, or the path that was loaded.")
-    ],
+    sources: Annotated[list[str], typer.Argument(metavar="SOURCE", help="A source_id, or the path that was loaded.")],
     db: Db = DEFAULT_DB,
     format: Format = "table",
 ) -> None:
@@ -65,14 +61,14 @@ def unload(
 
 @app.command(epilog="Example: newsrec forget 1042 1187", context_settings=TAKES_READERS)
 def forget(
-    users: Annotated[list[str], typer.Argument(metavar="USER...", help="The readers' ids.", callback=reader_ids)],
+    users: Annotated[list[str], typer.Argument(metavar="USER", help="The readers' ids.", callback=reader_ids)],
     db: Db = DEFAULT_DB,
     format: Format = "table",
 ) -> None:
-    """Erase readers from the database, and keep them out of later loads."""
+    """Erase readers, and keep them out of later loads."""
     removed = newsrec.forget(users, db=db)
     show(removed, format)
     if not removed["table"].str.starts_with("raw_").any():
         log.info("Note: no loaded row had such a reader. Later loads will leave them out.")
     log.info("Published copies, reports and the files that you loaded are not changed.")
-    suggest("publish FILE", db)
+    suggest("publish dashboards.duckdb", db)

@@ -5,7 +5,7 @@ import typer
 
 import newsrec
 from newsrec.commands._load_options import Dates, Map, Paths, Timezone
-from newsrec.commands._options import Cluster, Db, Memory, Threads
+from newsrec.commands._options import Cluster, Db, Memory, Threads, one_of
 from newsrec.commands._output import file_format, save
 from newsrec.paths import DEFAULT_DB
 from newsrec.progress import log
@@ -20,7 +20,7 @@ def predict(
         Path, typer.Option("--output", "-o", metavar="FILE", help="A .csv, .json or .parquet; .zip for a submission.")
     ],
     replay: Annotated[
-        str | None, typer.Option(metavar="exposure|frozen", help="May features see what was shown? Default: exposure.")
+        str | None, one_of("exposure|frozen", "May features see what was shown? Default: exposure.")
     ] = None,
     map: Map = None,
     timezone: Timezone = None,
@@ -30,13 +30,13 @@ def predict(
     threads: Threads = None,
     memory: Memory = None,
 ) -> None:
-    """Score unlabelled impressions, or write a MIND or EB-NeRD submission."""
-    format = None if output.suffix.lower() == ".zip" else file_format(output, db)
-    submission = None if format else output
+    """Score unlabelled impressions. A .zip is a MIND or EB-NeRD submission."""
+    submission = output if output.suffix.lower() == ".zip" else None
+    format = file_format(output, db, "zip" if submission else None)
     scores = newsrec.predict(
         paths, submission, db=db, replay=replay, map=map, timezone=timezone, dates=dates, cluster=cluster
     )
-    if format:
-        save(scores, output, format)
-    else:
+    if submission:
         log.info("Wrote the submission to %s.", output)
+    else:
+        save(scores, output, format)

@@ -5,6 +5,7 @@ import typer
 
 import newsrec
 from newsrec.commands._options import Db, Memory, Threads
+from newsrec.commands._output import suggest
 from newsrec.paths import DEFAULT_DB
 from newsrec.progress import log
 
@@ -24,3 +25,4 @@ def publish(
     """Write a copy for BI tools, and swap it in whole."""
     newsrec.publish(file, aggregates_only=aggregates_only, db=db)
     log.info("Published %s. A dashboard that has an earlier copy open must reconnect to see this one.", file)
+    suggest('sql "from story_performance limit 10"', file)

@@ -5,9 +5,9 @@ import typer
 
 import newsrec
 from newsrec.commands._load_options import Dates, Explicit, Implicit, Language, Map, Paths, Strong, Timezone
-from newsrec.commands._options import Db, Memory, Replay, TestFrom, Threads
+from newsrec.commands._options import Db, Memory, Models, Replay, TestFrom, Threads
 from newsrec.commands._output import suggest
-from newsrec.paths import DEFAULT_DB, DEFAULT_REPORT, DEMO_DB, DEMO_REPORT
+from newsrec.paths import DEFAULT_DB, DEFAULT_REPORT
 
 app = typer.Typer()
 
@@ -21,7 +21,7 @@ Templates = Annotated[
 def run(
     paths: Paths,
     output: Output = DEFAULT_REPORT,
-    models: Annotated[str | None, typer.Option(metavar="A,B", help="Models to compare. Default: all.")] = None,
+    models: Models = None,
     test_from: TestFrom = None,
     replay: Replay = None,
     map: Map = None,
@@ -36,7 +36,7 @@ def run(
     threads: Threads = None,
     memory: Memory = None,
 ) -> None:
-    """Load files, compare models on every task that they support, and write the report."""
+    """Load, compare and report: the main job. It covers every task that the data supports."""
     written = newsrec.run(
         paths,
         output,
@@ -54,21 +54,17 @@ def run(
         language=language,
     )
     typer.echo(written)
-    suggest("recommend USER", db)
+    suggest("recommend --all -o lists.csv", db)
     if any(verdict.task == "topn" for verdict in written.verdicts):
         suggest("study reads", db)
 
 
-@app.command(epilog="Example: newsrec demo -o demo.html")
-def demo(
-    output: Output = DEMO_REPORT,
-    db: Annotated[Path, typer.Option("--db", metavar="FILE", help="A database file for the demo alone.")] = DEMO_DB,
-    threads: Threads = None,
-    memory: Memory = None,
-) -> None:
+@app.command(epilog="Example: newsrec demo --db demo.duckdb -o demo.html")
+def demo(output: Output = DEFAULT_REPORT, db: Db = DEFAULT_DB, threads: Threads = None, memory: Memory = None) -> None:
     """Try every task and both studies on a small simulated site."""
     typer.echo(newsrec.demo(output, db=db))
     suggest("recommend U1", db)
+    suggest("run YOUR_FILES", db)
 
 
 @app.command(epilog="Example: newsrec report --run 1 --run 2 -o changes.html")
@@ -85,4 +81,4 @@ def report(
 ) -> None:
     """Write stored runs as one HTML file that needs no network."""
     typer.echo(newsrec.report(output, db=db, runs=run, templates=templates))
-    suggest("recommend USER", db)
+    suggest("recommend --all -o lists.csv", db)

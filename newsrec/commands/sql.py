@@ -1,11 +1,11 @@
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 import newsrec
-from newsrec.commands._options import Db, Memory, Threads
+from newsrec.commands._options import Db, Memory, RowsFile, RowsFormat, Threads
 from newsrec.commands._output import file_format, save, show
 from newsrec.errors import NewsrecError
 from newsrec.paths import DEFAULT_DB
@@ -16,22 +16,15 @@ app = typer.Typer()
 @app.command(epilog='Example: newsrec sql "from story_performance order by reads desc limit 10" -o top.csv')
 def sql(
     query: Annotated[str, typer.Argument(metavar="QUERY", help="SQL, a .sql file, or - for stdin.")] = "-",
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the rows to a file.")
-    ] = None,
+    output: RowsFile = None,
     write: Annotated[bool, typer.Option("--write", help="Allow changes, and SQL that reads or writes files.")] = False,
     db: Db = DEFAULT_DB,
-    format: Annotated[
-        Literal["table", "csv", "json", "parquet"] | None,
-        typer.Option("--format", help="Default: by the ending of --output, else table."),
-    ] = None,
+    format: RowsFormat = None,
     threads: Threads = None,
     memory: Memory = None,
 ) -> None:
     """Run SQL on the file. It is read-only unless you add --write."""
-    chosen = file_format(output, db, format) if output else format or "table"
-    if chosen == "parquet" and not output:
-        raise NewsrecError("Parquet needs a file to go to: add -o FILE.")
+    chosen = file_format(output, db, format)
     rows = newsrec.sql(_source(query), db=db, write=write, tag_json=chosen == "json")
     if output:
         save(rows, output, chosen)

@@ -9,13 +9,17 @@ from newsrec.commands._output import show, suggest
 from newsrec.paths import DEFAULT_DB
 
 app = typer.Typer()
-study = typer.Typer(help="Repeat a paper's experiments on your data, and store the run.", no_args_is_help=True)
+study = typer.Typer(
+    help="Repeat a paper's experiments on your data, and store the run.",
+    epilog="Example: newsrec study ratings",
+    no_args_is_help=True,
+)
 app.add_typer(study, name="study")
 
 
 @study.command(epilog="Example: newsrec study ratings --format csv")
 def ratings(db: Db = DEFAULT_DB, format: Format = "table", threads: Threads = None, memory: Memory = None) -> None:
-    """Predict ratings from classes as the ratings paper does, as published and leak-free."""
+    """Predict ratings from classes, as the ratings paper does. It gives both published and leak-free forms."""
     show(newsrec.study_ratings(db=db).metrics, format)
     suggest("report", db)
 
@@ -31,7 +35,7 @@ def reads(
     threads: Threads = None,
     memory: Memory = None,
 ) -> None:
-    """Predict what each reader opens next from the stories' text, with the reads paper's six models."""
+    """Predict reads from the stories' text, as the reads paper does."""
     run = newsrec.study_reads(db=db, test_from=test_from, test_days=test_days, clusters=clusters, language=language)
     table = run.metrics.pivot("metric", index=["feature_set", "model"], values="value")
     table = table.select("feature_set", "model", "rmse", "precision", "recall", "f1", "auc")

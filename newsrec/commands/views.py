@@ -9,7 +9,11 @@ from newsrec.commands._output import show, suggest
 from newsrec.paths import DEFAULT_DB
 from newsrec.progress import log
 
-views = typer.Typer(help="See the SQL views and their versions, or override one.", no_args_is_help=True)
+views = typer.Typer(
+    help="See the SQL views and their versions, or override one.",
+    epilog="Example: newsrec views show ratings",
+    no_args_is_help=True,
+)
 app = typer.Typer()
 app.add_typer(views, name="views")
 
@@ -43,15 +47,16 @@ def show_view(
 def history(name: Name, db: Db = DEFAULT_DB, format: Format = "table") -> None:
     """List the versions that a view has had, and the runs that used each."""
     show(newsrec.views_history(name, db=db), format)
+    suggest(f"views diff {name}", db)
 
 
 @views.command(epilog="Example: newsrec views diff ratings")
 def diff(
     name: Name,
     old: Annotated[
-        str | None, typer.Argument(metavar="[OLD]", help="Default: shipped for an override, else the SQL before.")
+        str | None, typer.Argument(metavar="OLD", help="Default: shipped for an override, else the SQL before.")
     ] = None,
-    new: Annotated[str | None, typer.Argument(metavar="[NEW]", help="Default: the current version.")] = None,
+    new: Annotated[str | None, typer.Argument(metavar="NEW", help="Default: the current version.")] = None,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Show how a view's SQL differs between two versions."""
@@ -76,3 +81,4 @@ def reset(name: Name, db: Db = DEFAULT_DB) -> None:
     """Drop your override and go back to the shipped view."""
     newsrec.views_reset(name, db=db)
     log.info("Your override of %s is dropped. Its SQL is kept in `newsrec views history %s`.", name, name)
+    suggest("compare", db)
