@@ -8,8 +8,6 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 DEFAULT_DB = Path("newsrec.duckdb")
 DEFAULT_REPORT = Path("report.html")
-# The demo keeps to files of its own, so that made-up rows never meet real ones.
-DEMO_DB, DEMO_REPORT = Path("demo.duckdb"), Path("demo.html")
 
 
 def shipped(folder: str) -> Path:

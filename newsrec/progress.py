@@ -5,20 +5,53 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from threading import Timer
 
 log = logging.getLogger("newsrec")
 
+PATIENCE = 3.0  # seconds of silence after which even a minor step is announced
+
+_announced_at = float("-inf")
 _timings: ContextVar[dict[str, float] | None] = ContextVar("timings", default=None)
 
 
 @contextmanager
-def step(label: str, detail: str = "") -> Iterator[None]:
-    """Announce a piece of work, and add its seconds to the timings of the run under way."""
-    log.info("%s%s ...", label, f" ({detail})" if detail else "")
-    started = time.perf_counter()
-    yield
+def step(label: str, detail: str = "", *, is_minor: bool = False) -> Iterator[None]:
+    """Announce a piece of work, and add its seconds to the timings of the run under way.
+
+    A minor step, one of many such as a file or a model, is announced only if no other has been for a while.
+    """
+    text, started = f"{label} ({detail})" if detail else label, time.perf_counter()
+    wait = _announced_at + PATIENCE - started if is_minor else 0
+    timer = Timer(wait, _announce, [text])
+    if wait > 0:
+        timer.start()
+    else:
+        _announce(text)
+    try:
+        yield
+    finally:
+        timer.cancel()
     if (timings := _timings.get()) is not None:
         timings[label] = timings.get(label, 0) + time.perf_counter() - started
+
+
+def _announce(text: str) -> None:
+    global _announced_at
+    _announced_at = time.perf_counter()
+    log.info("%s ...", text)
+
+
+@contextmanager
+def quiet(label: str) -> Iterator[None]:
+    """Announce a short piece of work, and hold back its own steps and notes. Warnings still show."""
+    _announce(label)
+    level = log.level
+    log.setLevel(max(level, logging.WARNING))
+    try:
+        yield
+    finally:
+        log.setLevel(level)
 
 
 @contextmanager

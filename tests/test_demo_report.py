@@ -4,6 +4,7 @@ import html
 import re
 import shutil
 
+import polars as pl
 import pytest
 
 import newsrec
@@ -80,12 +81,48 @@ def test_a_second_demo_adds_no_rows(copy, tmp_path, monkeypatch):
     assert "out of date" not in newsrec.demo(tmp_path / "again.html", db=copy).path.read_text(encoding="utf-8")
 
 
-def test_the_demo_leaves_a_real_database_alone(db, tmp_path):
-    newsrec.load(Site().events(50), db=db)
+@pytest.mark.parametrize("simulated", [False, True])
+def test_the_demo_leaves_the_users_data_alone(db, tmp_path, simulated):
+    newsrec.load(Site().events(50), db=db, simulated=simulated)
     before = db.read_bytes()
-    with pytest.raises(newsrec.NewsrecError, match="not a demo database"):
+    with pytest.raises(newsrec.NewsrecError, match=r"holds your own data.*--db"):
         newsrec.demo(tmp_path / "demo.html", db=db)
     assert db.read_bytes() == before
+
+
+def row_counts(db):
+    with open_warehouse(db, "read") as warehouse:
+        tables = [name for (name,) in warehouse.rows("select table_name from duckdb_tables()")]
+        return {name: warehouse.value(f"select count(*) from {name}") for name in tables if name != "view_versions"}
+
+
+def test_real_data_replaces_the_demo_and_keeps_what_the_user_made(copy, db, tmp_path):
+    (tmp_path / "hour.sql").write_text("select example_id, hour(occurred_at) as h from examples")
+    (tmp_path / "bots.sql").write_text(
+        "select 'crawler' as user_id, null::timestamp as flagged_at, 9 as busiest_day_reads"
+    )
+    titles = ["Der Bär ist in der Stadt", "Die Stadt und der Bär", "Das ist nicht der Bär"]
+    stories = pl.DataFrame({"article_id": ["a", "b", "c"], "title": titles})
+    newsrec.recommend(["U1"], db=copy)
+    for file in (copy, db):  # the same steps, with and without a demo before them
+        newsrec.feature_add(tmp_path / "hour.sql", tasks=["rating"], db=file)
+        newsrec.views_override("bots", tmp_path / "bots.sql", db=file)
+        newsrec.aliases_add("footy", "football", db=file)
+        newsrec.sql("create table mine as select 1 as run_id, 1 as source_id", db=file, write=True)
+        notes = newsrec.load([stories, Site(seed=1).events(50)], db=file).notes
+        assert any("replaces the demo" in note for note in notes) == (file == copy)
+    assert row_counts(copy) == row_counts(db)
+    for query in ("from settings", "from bots", "from mine", "from class_aliases order by all"):
+        assert newsrec.sql(query, db=copy).equals(newsrec.sql(query, db=db))
+    assert "features_hour" in newsrec.views_list(db=copy)["view_name"]
+
+
+def test_a_dry_run_or_a_failed_load_keeps_the_demo(copy):
+    before = row_counts(copy)
+    newsrec.load(Site().events(50), db=copy, dry_run=True)
+    with pytest.raises(newsrec.NewsrecError):
+        newsrec.load([Site().events(50), pl.DataFrame({"nothing": [1]})], db=copy)
+    assert row_counts(copy) == before
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(1200, "light"), (360, "dark")])

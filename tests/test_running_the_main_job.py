@@ -34,6 +34,7 @@ def test_a_task_with_too_little_data_is_skipped_with_a_note(db, tmp_path, caplog
     assert [verdict.task for verdict in written.verdicts] == ["rating"]
     assert "`compare --task topn` was skipped. Too little data" in caplog.text
     assert "`study ratings` was skipped" in caplog.text
+    assert "<code>compare --task topn</code> was skipped. Too little" in written.path.read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

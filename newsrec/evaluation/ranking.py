@@ -39,11 +39,11 @@ class Scoring:
         return ["list_slices", "list_qualities", *(family.view for family in self.families)]
 
     def __call__(self, scope: Scope) -> Iterator[Assessment]:
-        with step("Computing features"):
+        with step("Computing features", "test lists", is_minor=True):
             examples = read_features(scope, self.families)
         catalogue = None
         for (name, feature_set), ranker in self.rankers.items():
-            with step(f"Model {name}", "scoring"):
+            with step(f"Model {name}", "scoring", is_minor=True):
                 if scope.task == "topn" and isinstance(ranker, CatalogueRanker):
                     catalogue = catalogue or Catalogue(scope)
                     scored = catalogue.top(ranker, TOP)
@@ -134,7 +134,7 @@ def _fit(
         if reason := ranker.why_not(training):
             run.note(f"{name} is skipped: {reason.rstrip('.')}.")
             continue
-        with step(f"Model {name}", "fitting"):
+        with step(f"Model {name}", "fitting", is_minor=True):
             fitted[name, feature_set] = ranker.fit(training)
     if not fitted:
         raise NewsrecError(f"No model is left to compare. {' '.join(run.notes[-len(rankers) :])}")

@@ -4,9 +4,11 @@ from pathlib import Path
 
 from newsrec.errors import NewsrecError
 from newsrec.evaluation.comparison import compare
-from newsrec.paths import DEMO_DB, DEMO_REPORT, PathLike
+from newsrec.paths import DEFAULT_DB, DEFAULT_REPORT, PathLike
+from newsrec.progress import quiet
 from newsrec.reporting.document import Report, check_paths, report
 from newsrec.simulation import Site
+from newsrec.sources.demo_data import holds_only_demo, mark_as_demo
 from newsrec.sources.loading import load
 from newsrec.studies.ratings import study_ratings
 from newsrec.studies.reads.study import study_reads
@@ -14,17 +16,27 @@ from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.settings import TASKS
 
 
-def demo(output: PathLike = DEMO_REPORT, *, db: PathLike = DEMO_DB) -> Report:
-    """Load made-up readers and stories into a database of their own, and write their report.
+def demo(output: PathLike = DEFAULT_REPORT, *, db: PathLike = DEFAULT_DB) -> Report:
+    """Load made-up readers and stories, run every task and both studies, and write the report.
 
-    An existing file is used only if all that it holds is simulated, as after an earlier demo.
+    A database that holds other data is refused. The first real data that is loaded takes the demo's place.
     """
     check_paths(output, None)
     if Path(db).exists():
         with open_warehouse(db, "read") as warehouse:
-            if not warehouse.value("select bool_and(is_simulated) from sources"):
-                raise NewsrecError(f"{db} is not a demo database, so it is left as it is. Name a new file with --db.")
-    site = Site(readers=50, stories=300, days=12)
-    load([site.stories(), site.events(600), site.impressions(1000), site.ratings(1200)], db=db, simulated=True)
-    runs = [*(compare(task, db=db) for task in TASKS), study_ratings(db=db), study_reads(db=db)]
+            is_used = warehouse.value("select exists (from sources) or exists (from runs)")
+            if is_used and not holds_only_demo(warehouse):
+                raise NewsrecError(f"{db} holds your own data, so it is left as it is. Add --db demo.duckdb.")
+    with quiet("Simulating a news site"):
+        site = Site(readers=50, stories=300, days=12)
+        load([site.stories(), site.events(600), site.impressions(1000), site.ratings(1200)], db=db, simulated=True)
+        with open_warehouse(db) as warehouse:
+            mark_as_demo(warehouse)
+    runs = []
+    for task in TASKS:
+        with quiet(f"Running `compare --task {task}`"):
+            runs.append(compare(task, db=db))
+    for paper, study in (("ratings", study_ratings), ("reads", study_reads)):
+        with quiet(f"Running `study {paper}`"):
+            runs.append(study(db=db))
     return report(output, db=db, runs=[run.run_id for run in runs])

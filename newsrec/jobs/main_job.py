@@ -41,8 +41,7 @@ def run(
     check_names("model", names or [], sorted({name for known in MODELS.values() for name in known}))
     check_names("replay mode", [replay] if replay else [], REPLAYS)
     test_from = None if test_from is None else to_utc(test_from, "--test-from")
-    for file in load(paths, db=db, **load_options).files.iter_rows(named=True):
-        log.info("%(file)s holds %(kind)s: %(new)s new, %(replaced)s replaced, %(unchanged)s unchanged.", file)
+    log.info("%s", load(paths, db=db, **load_options))
 
     with open_warehouse(db, "read") as warehouse:
         tasks = supported_tasks(warehouse) or [resolve(warehouse).task]  # which says what the data lacks
@@ -60,16 +59,17 @@ def run(
     if "rating" in tasks:
         studies, unfit = _attempt({"study ratings": partial(study_ratings, db=db)})
         runs, skipped = runs + studies, skipped | unfit
-    for command, error in skipped.items():
-        log.info("Note: `%s` was skipped. %s", command, error)
-    return report(output, db=db, runs=[done.run_id for done in runs], templates=templates)
+    notes = [f"`{command}` was skipped. {error}" for command, error in skipped.items()]
+    for note in notes:
+        log.info("Note: %s", note)
+    return report(output, db=db, runs=[done.run_id for done in runs], templates=templates, notes=notes)
 
 
 def _attempt(jobs: Mapping[str, Callable[[], Run]]) -> tuple[list[Run], dict[str, NewsrecError]]:
     """The runs of the jobs that could be done, and the reason for each that could not."""
     runs, skipped = [], {}
     for command, job in jobs.items():
-        log.info("Running `%s`", command)
+        log.info("Running `%s` ...", command)
         try:
             runs.append(job())
         except NewsrecError as error:

@@ -46,10 +46,12 @@ def report(
     db: PathLike = DEFAULT_DB,
     runs: Iterable[int] | None = None,
     templates: PathLike | None = None,
+    notes: Iterable[str] = (),
 ) -> Report:
     """Write the report of these runs, or else of the latest run of each kind. Two runs of one kind are compared.
 
     A file in the folder `templates` takes the place of the template, style sheet or query with the same name.
+    `notes` are printed under the verdicts.
     """
     check_paths(output, templates)
     files = FileSystemLoader([*([templates] if templates else []), shipped("reports")], encoding="utf-8-sig")
@@ -66,6 +68,7 @@ def report(
             html = page.render(
                 chapters=chapters,
                 verdicts=verdicts,
+                notes=notes,
                 stale=_stale(results, chosen),
                 is_simulated=is_simulated,
                 database=warehouse.path.name,

@@ -14,7 +14,7 @@ _USUAL_NAMES = {
     "article_id": "item_id story_id news_id content_id doc_id post_id article item story",
     "url": "canonical_url article_url story_url page_url page_location permalink link page_path path page",
     "timestamp": "occurred_at rated_at shown_at read_at viewed_at event_timestamp event_time impression_time "
-    "datetime ts created_at time date event_date",
+    "datetime date_and_time ts created_at time date event_date",
     "event_type": "event_name event action interaction_type interaction",
     "is_strong": "",
     "rating": "user_rating stars",

@@ -14,6 +14,7 @@ import polars as pl
 from newsrec.errors import NewsrecError
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.progress import log, step
+from newsrec.sources.demo_data import holds_only_demo, remove_demo
 from newsrec.sources.files import File, Inputs, found_files
 from newsrec.sources.options import ColumnMap, Names, Options, remember
 from newsrec.sources.settling import Changes, settle_file, settle_source
@@ -30,6 +31,11 @@ class Loaded:
     files: pl.DataFrame  # a row for each file: what it holds, and how much was new, replaced, unchanged and removed
     mapping: pl.DataFrame  # a row for each column of the files that were read: its field, and some values as parsed
     notes: list[str]
+
+    def __str__(self) -> str:
+        totals = self.files.group_by("kind", maintain_order=True).agg(pl.len(), pl.sum("new", "replaced", "unchanged"))
+        line = "{kind} in {len:,} file(s): {new:,} new, {replaced:,} replaced, {unchanged:,} unchanged."
+        return "\n".join(line.format_map(row).capitalize() for row in totals.iter_rows(named=True))
 
 
 def load(
@@ -56,6 +62,9 @@ def load(
     options = Options.of(map, timezone, dates, implicit, explicit, strong)
     with found_files(paths) as files, _changing(Path(db), dry_run) as warehouse:
         batch = _Batch(warehouse, options, simulated, dry_run)
+        if not simulated and holds_only_demo(warehouse):
+            remove_demo(warehouse)
+            batch.notes.append("This replaces the demo's data and runs. Your own features, aliases and views stay.")
         for file in files:
             batch.add(file)
         if unknown := [column for column in options.columns if column not in options.within(batch.columns).columns]:
@@ -118,7 +127,7 @@ class _Batch:
 
     def _store(self, file: File) -> tuple[int, Changes]:
         source_id = self._db.value("select coalesce(max(source_id), 0) + 1 from sources")
-        with step(f"Reading {file}"):
+        with step(f"Reading {file}", is_minor=True):
             account = store(self._db, file, self._options, source_id)
         plan, left_out = account.plan, account.left_out.total()
         mapping = {"fields": plan.columns, "options": account.options.given, "header": plan.table.columns}

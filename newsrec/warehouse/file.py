@@ -47,6 +47,8 @@ def open_warehouse(
     is_new = not path.exists()
     if is_new and mode != "create":
         raise NewsrecError(f"There is no database at {path}. Make one with `newsrec load PATH`, or name it with --db.")
+    if not path.parent.is_dir():
+        raise NewsrecError(f"There is no folder {path.parent} to make the database in.")
     is_summary = False
     try:
         with connect(path, read_only=mode == "read", other_files=other_files) as con:

@@ -20,7 +20,7 @@ create table if not exists sources (
 );
 comment on table sources is 'One row is a loaded file. A file that has changed gets another row.';
 comment on column sources.path is 'Where the file was.';
-comment on column sources.layout is 'Such as yow, mind or ga4; `table` is an ordinary table.';
+comment on column sources.layout is 'Such as yow, mind or ga4; `table` is an ordinary table, and `demo` the demo''s rows.';
 comment on column sources.kind is 'What it holds: ratings, events, impressions, histories or stories.';
 comment on column sources.loaded_at is 'When it was loaded (UTC).';
 comment on column sources.is_simulated is 'Whether the rows are made up, as the demo''s are.';
