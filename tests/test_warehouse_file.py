@@ -12,6 +12,7 @@ from newsrec.paths import shipped
 from newsrec.warehouse.definitions import shipped_definitions
 from newsrec.warehouse.file import FORMAT_VERSION, open_warehouse
 from newsrec.warehouse.install import installed_views
+from newsrec.warehouse.lineage import relations_read
 
 
 def test_each_sql_file_is_one_versioned_view(warehouse):
@@ -26,6 +27,11 @@ def test_a_view_is_recorded_with_what_it_reads(warehouse):
     assert views["events"].inputs == ("raw_events",)
     assert {"settings", "logged_facts"} <= set(views["facts"].inputs)
     assert "runs" not in views["article_tokens"].inputs  # it has a CTE of that name
+
+
+def test_the_recorded_inputs_of_shipped_views_are_those_that_duckdb_parses(warehouse):
+    for name, view in installed_views(warehouse).items():
+        assert set(view.inputs) == relations_read(warehouse, view.definition.sql, {}), name
 
 
 def test_every_table_view_and_column_has_a_comment(warehouse):

@@ -1,5 +1,6 @@
 """The `newsrec` command: gathers the commands, and turns a user's mistake into one message and exit 2."""
 
+import gc
 import logging
 import signal
 import sys
@@ -39,6 +40,7 @@ for module in iter_modules(commands.__path__):
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # libraries make objects by the million on import, and little of it is garbage
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
     interrupted = Event()

@@ -128,6 +128,8 @@ class Parser:
         return rows
 
     def _rejected(self, bad: pl.DataFrame) -> pl.DataFrame:
+        if bad.is_empty():
+            return bad.select(line=LINE, reason=PROBLEM, text=PROBLEM)
         cells = pl.DataFrame([values.texts(bad[column]).fill_null("") for column in self.plan.table.columns])
         text = cells.select(pl.concat_str(pl.all(), separator=self.plan.table.separator or ",")).to_series()
         return bad.select(line=LINE, reason=PROBLEM, text=bad[TEXT].fill_null(text) if TEXT in bad else text)

@@ -89,9 +89,7 @@ class Writer:
         rows = rows.with_columns(row_id=pl.int_range(first, first + rows.height), source_id=self._source_id)
         if kind == "impressions":
             rows = rows.with_columns(group_id=pl.col("row_id") - pl.col("position") + 1)
-        bundles = [name for name in self._plan.bundles if name in rows]
-        rows = rows.with_columns(_entries(rows[name]) for name in bundles)
-        columns = (f"map_from_entries({name}) as {name}" if name in bundles else quoted(name) for name in rows.columns)
+        columns = (_as_map(column) if column.name in self._plan.bundles else quoted(column.name) for column in rows)
         with self._db.lend(rows) as lent:
             self._db.execute(
                 f"insert into {self._prefix}_{TABLES[kind]} by name select {', '.join(columns)} from {lent}"
@@ -108,8 +106,11 @@ def _with_classes(stories: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _entries(bundle: pl.Series) -> pl.Series:
-    """A struct's fields that have a value, as a list of keys and values."""
-    pairs = [pl.struct(key=pl.lit(field.name), value=field) for field in bundle.struct.unnest()]
-    entries = pl.concat_list(pairs).list.filter(pl.element().struct["value"].is_not_null())
-    return pl.select(entries.alias(bundle.name)).to_series()
+def _as_map(bundle: pl.Series) -> str:
+    """SQL for a struct's fields that have a value. Building a map checks its keys, which is slow; casting does not."""
+    whole = f"{bundle.name}::map(varchar, {'varchar' if bundle.name == 'extra' else 'double'})"
+    has_gap = " or ".join(
+        f"struct_extract_at({bundle.name}, {n + 1}) is null" for n in range(len(bundle.struct.fields))
+    )
+    filled = f"map_from_entries(list_filter(map_entries({whole}), lambda entry: entry.value is not null))"
+    return f"case when {has_gap} then {filled} else {whole} end as {bundle.name}"

@@ -1,12 +1,16 @@
 """Dense story vectors: a truncated SVD of the unit TF-IDF weights."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from scipy import sparse
 
 from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.runs import SEED
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 DIMENSIONS = 32
 _SPARE_DIMENSIONS = 16
@@ -25,6 +29,8 @@ def article_vectors(db: Connection) -> pl.DataFrame:
     stories = weights.unique("row").sort("row")
     vectors = np.zeros((len(stories), DIMENSIONS), np.float32)
     if len(stories):
+        from scipy import sparse
+
         values, rows, terms = (weights[name].to_numpy() for name in ("unit_weight", "row", "term_id"))
         matrix = sparse.csr_array((values, (rows, terms)))
         directions = _main_directions(matrix[stories["is_training"].to_numpy()])
@@ -35,7 +41,7 @@ def article_vectors(db: Connection) -> pl.DataFrame:
     return stories.filter(placed).select("article_id", vector=unit)
 
 
-def _main_directions(matrix: sparse.csr_array) -> NDArray[np.float64]:
+def _main_directions(matrix: "sparse.csr_array") -> NDArray[np.float64]:
     """The leading right singular vectors, by seeded subspace iteration.
 
     scikit-learn has this too, but importing it takes longer than the fit.

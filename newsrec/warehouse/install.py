@@ -19,7 +19,7 @@ import polars as pl
 from newsrec.progress import log
 from newsrec.warehouse.connection import Connection, literal, quoted
 from newsrec.warehouse.definitions import Definition, shipped_definitions
-from newsrec.warehouse.lineage import relations_read
+from newsrec.warehouse.lineage import plainly_read, relations_read
 from newsrec.warehouse.own_views import BrokenView, blame, check_columns, helper_views, own_definitions, set_aside
 
 _HERE = Path(__file__).parent
@@ -92,7 +92,7 @@ def install(
     for name in problems:
         set_aside(db, own.pop(name), problems[name])
     definitions = shipped_definitions() | own
-    after = _versioned(db, definitions, {} if is_new_release else before)
+    after = _versioned(db, definitions)
 
     for name in {*before, *problems} - after.keys():
         db.execute(f"drop view if exists {quoted(name)}")
@@ -128,15 +128,14 @@ def _create_tables(db: Connection) -> None:
     db.execute("update file_info set release = $1", release())
 
 
-def _versioned(db: Connection, definitions: Mapping[str, Definition], before: Mapping[str, View]) -> dict[str, View]:
+def _versioned(db: Connection, definitions: Mapping[str, Definition]) -> dict[str, View]:
     """The views with their inputs and versions, each after its inputs."""
     tables, helpers = _tables(db), helper_views(db, definitions)
 
     def inputs_of(definition: Definition) -> tuple[str, ...]:
-        old = before.get(definition.name)
-        if old and old.definition == definition and definition.origin == "shipped":
-            return old.inputs
-        found = {name.removeprefix("main.") for name in relations_read(db, definition.sql, helpers)}
+        is_shipped = definition.origin == "shipped"
+        read = plainly_read(definition.sql) if is_shipped else relations_read(db, definition.sql, helpers)
+        found = {name.removeprefix("main.") for name in read}
         for name in found:  # a run's private copies are found only by their bare names
             if (bare := name.rpartition(".")[2]) != name and bare in {*definitions, *_shipped_tables()}:
                 raise blame(definition.name, f"Write {bare}, not {name}.", [definition.name], {})

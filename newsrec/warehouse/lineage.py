@@ -1,16 +1,25 @@
-"""What a view reads, by DuckDB's own parser."""
+"""What a view reads."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from newsrec.warehouse.connection import Connection
 
 
+def plainly_read(select: str) -> set[str]:
+    """As `relations_read`, in a fraction of the time, for SQL in the plain style of the shipped views."""
+    code = re.sub(r"--.*", "", select)
+    return set(re.findall(r"\b(?:from|join)\s+(\w+)", code)) - set(
+        re.findall(r"(\w+) as (?:not )?(?:materialized )?\(", code)
+    )
+
+
 def relations_read(db: Connection, select: str, helpers: Mapping[str, str]) -> set[str]:
     """The tables and views that a SELECT reads, directly or through `helpers` (a view's SQL by its name).
 
-    Names are in lower case, with any qualifier that they were given. Unlike `names_read`, this leaves out CTEs.
+    DuckDB parses it. Names are in lower case, with any qualifier. Unlike `names_read`, this leaves out CTEs.
     """
     found: set[str] = set()
     waiting = [select]

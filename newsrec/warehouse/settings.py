@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
+from typing import Any
 
 from newsrec.errors import NewsrecError, check_names
 from newsrec.warehouse.connection import Connection
@@ -41,10 +42,14 @@ def to_utc(moment: Moment, option: str) -> datetime:
     return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
 
 
+def _periods(db: Connection) -> dict[str, dict[str, Any]]:
+    found = {row["task"]: row for row in db.frame("from task_periods").iter_rows(named=True)}
+    return {task: found[task] for task in TASKS if task in found}
+
+
 def supported_tasks(db: Connection) -> list[str]:
     """The tasks that the data has examples for, the most particular first."""
-    found = {task for (task,) in db.rows("select task from task_periods")}
-    return [task for task in TASKS if task in found]
+    return list(_periods(db))
 
 
 def resolve(
@@ -53,8 +58,8 @@ def resolve(
     """Check a user's choices against the data, and fill in the protocol's defaults."""
     check_names("task", [task] if task else [], TASKS)
     check_names("replay mode", [replay] if replay else [], REPLAYS)
-    periods = {row["task"]: row for row in db.frame("from task_periods").iter_rows(named=True)}
-    task = task or next((name for name in TASKS if name in periods), None)
+    periods = _periods(db)
+    task = task or next(iter(periods), None)
     if task is None:
         raise NewsrecError("The file has nothing to learn from. It needs " + "; or ".join(_NEEDS.values()) + ".")
     if task not in periods:
@@ -86,8 +91,9 @@ def settings_for(task: str, first_at: datetime, cut: datetime, replay: str, *, i
 
 def store_defaults(db: Connection) -> None:
     """Point the stored views at the data's main task. `load` calls this."""
-    if tasks := supported_tasks(db):
-        chosen = resolve(db, tasks[0])
+    if periods := _periods(db):
+        task, period = next(iter(periods.items()))
+        chosen = settings_for(task, period["first_at"], period["test_from"], "live", is_temporal=period["is_temporal"])
         db.execute(
             "update settings set task = $1, test_from = $2, replay = $3, block_seconds = $4, is_temporal = $5",
             *vars(chosen).values(),

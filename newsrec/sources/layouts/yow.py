@@ -32,11 +32,19 @@ def plan(table: Table, options: Options) -> Plan | None:
     columns = require(table, "YOW", _COLUMNS | options.map)
 
     def prepare(batch: pl.DataFrame) -> pl.DataFrame:
-        answers = (texts(batch[name]) for field, name in columns.items() if field in ("rating", *ANSWERS))
-        return batch.with_columns(answer.str.replace(_NO_ANSWER, "") for answer in answers)
+        return batch.with_columns(
+            _given(batch[name]) for field, name in columns.items() if field in ("rating", *ANSWERS)
+        )
 
     bundles = {
         "implicit_feedback": present(table, [*_MEASURES, *options.implicit]),
         "explicit_feedback": present(table, options.explicit),
     }
     return Plan("yow", "ratings", table, columns, bundles, prepare=prepare)
+
+
+def _given(answers: pl.Series) -> pl.Series:
+    """Without the -1 that stands for no answer."""
+    return (
+        answers.set(answers == -1, None) if answers.dtype.is_numeric() else texts(answers).str.replace(_NO_ANSWER, "")
+    )
