@@ -57,8 +57,8 @@ def test_scores_do_not_depend_on_the_batches_and_leave_the_views_alone(site, mon
 
 
 def test_an_estimator_plugs_in_on_the_chosen_families(site):
-    run = newsrec.compare("click", db=site, models="random", features="affinity,age", estimators={"ridge": Ridge()})
-    assert set(run.metrics["feature_set"]) == {"affinity+age"}
+    run = newsrec.compare("click", db=site, models="random", features="probability,age", estimators={"ridge": Ridge()})
+    assert set(run.metrics["feature_set"]) == {"probability+age"}
     assert headline(run, "auc")["ridge"] > headline(run, "auc")["random"] + 0.1
 
 

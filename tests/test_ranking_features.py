@@ -77,7 +77,7 @@ def test_class_probabilities_come_from_the_supplied_history(warehouse):
             {"user_id": "u", "history_id": 2, "shown": "a b+", "shown_at": at(hours=2)},
         ],
     )
-    found = last_list(warehouse, "affinity", cut=at(hours=2))
+    found = last_list(warehouse, "probability", cut=at(hours=2))
     assert (found["a"]["mcp"], found["b"]["mcp"]) == pytest.approx(((2 + 5) / 12, 5 / 12))
     assert found["a"]["log_jcp"] == pytest.approx(math.log(7 / 12 / 0.5))
     assert last_list(warehouse, "popularity", cut=at(hours=2))["b"]["reads_total"] == 0

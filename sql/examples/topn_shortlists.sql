@@ -1,11 +1,19 @@
 -- One row is a candidate for a reader's top ten: one of the first stories in the queue that they have not opened.
 -- Models built on features rank these, and put every other story below them.
 -- @tasks topn
-with barred as (
+with batch as (
+    select * from lists
+),
+
+queue as (
+    select * from topn_pool
+),
+
+barred as (
     select b.group_id, p.place, row_number() over (partition by b.group_id order by p.place) as nth
     from topn_barred as b
-    inner join lists on b.group_id = lists.group_id
-    inner join topn_pool as p on lists.occurred_at = p.occurred_at and b.article_id = p.article_id
+    inner join batch on b.group_id = batch.group_id
+    inner join queue as p on batch.occurred_at = p.occurred_at and b.article_id = p.article_id
 ),
 
 -- A reader goes one place deeper into the queue for each story that they must pass over.
@@ -18,16 +26,15 @@ passed as (
 
 places as (
     select
-        lists.group_id,
-        lists.occurred_at,
+        batch.*,
         coalesce(passed.places, []) as passed_places,
         unnest(generate_series(1, s.shortlist_size + coalesce(len(passed.places), 0))) as place
-    from lists
+    from batch
     inner join settings as s on s.task = 'topn'
-    left join passed on lists.group_id = passed.group_id
+    left join passed on batch.group_id = passed.group_id
 )
 
-select places.group_id, p.article_id
+select places.group_id, places.user_id, p.article_id, places.occurred_at, places.split, places.fold
 from places
-inner join topn_pool as p on places.occurred_at = p.occurred_at and places.place = p.place
+inner join queue as p on places.occurred_at = p.occurred_at and places.place = p.place
 where not list_contains(places.passed_places, places.place)

@@ -3,7 +3,11 @@
 -- transition: The share of the last story's readers who opened this one next.
 -- @cache
 -- @tasks click topn
-with read_heat as (
+with batch as (
+    select * from examples
+),
+
+read_heat as (
     select * from story_heat
     where kind = 'read'
 ),
@@ -21,7 +25,7 @@ linked as (
         e.example_id,
         sum(p.covisits / (a.readers + 5)) as covisits,
         sum(p.transitions / (a.readers + 5)) filter (a.recency = 1) as transition
-    from examples as e
+    from batch as e
     inner join anchors as a on e.group_id = a.group_id
     inner join story_pairs as p
         on a.from_id = p.from_id and e.article_id = p.article_id
@@ -33,5 +37,5 @@ select
     e.example_id,
     coalesce(linked.covisits, 0)::float as covisits,
     coalesce(linked.transition, 0)::float as transition
-from examples as e
+from batch as e
 left join linked on e.example_id = linked.example_id

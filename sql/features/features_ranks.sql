@@ -6,7 +6,7 @@
 -- shown_ratio: exposure.shown_1h over the list's greatest.
 -- reads_ratio: popularity.reads_12h over the list's greatest.
 -- lift_gap: exposure.lift_1h less the list's mean.
--- log_jcp_gap: affinity.log_jcp less the list's mean.
+-- log_jcp_gap: probability.log_jcp less the list's mean.
 -- times_shown_gap: reader.times_shown less the list's mean.
 -- size_ratio: The list's length over exposure.usual_size.
 -- usual_size_gap: exposure.usual_size less the list's mean.
@@ -27,7 +27,7 @@ select
 from examples as e
 inner join features_exposure as x on e.example_id = x.example_id
 inner join features_popularity as p on e.example_id = p.example_id
-inner join features_affinity as f on e.example_id = f.example_id
+left join features_probability as f on e.example_id = f.example_id
 inner join features_reader as r on e.example_id = r.example_id
 left join features_age as a on e.example_id = a.example_id
 window whole_list as (partition by e.group_id)

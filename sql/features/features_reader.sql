@@ -7,9 +7,13 @@
 -- history_size: Stories in their long history.
 -- @cache
 -- @tasks click topn
-with shown as (
+with batch as (
+    select * from examples
+),
+
+shown as (
     select e.example_id, count(*) as times, min(f.occurred_at) as first_at, max(f.occurred_at) as last_at
-    from examples as e
+    from batch as e
     inner join facts as f on e.user_id = f.user_id and e.article_id = f.article_id and e.occurred_at > f.known_at
     where f.kind = 'shown'
     group by all
@@ -33,7 +37,7 @@ select
     (coalesce(r.known_at < e.occurred_at, false) or h.article_id is not null)::float as has_read,
     (epoch(e.occurred_at - last_reads.read_at) / 60)::float as away_minutes,
     coalesce(sizes.stories, 0)::float as history_size
-from examples as e
+from batch as e
 inner join list_profiles as p on e.group_id = p.group_id
 left join shown on e.example_id = shown.example_id
 left join known_reads as r on e.user_id = r.user_id and e.article_id = r.article_id

@@ -4,7 +4,19 @@
 -- shared_terms: How many of its terms it shares with the last story that the reader opened.
 -- @cache
 -- @tasks click topn
-with key_terms as (
+with batch as (
+    select * from examples
+),
+
+profiles as (
+    select * from list_profiles
+),
+
+long_reads as (
+    select * from profile_reads
+),
+
+key_terms as (
     select article_id, term_id, unit_weight::float as weight
     from article_tfidf
     qualify row_number() over (partition by article_id order by unit_weight desc, term_id asc) <= 8
@@ -29,14 +41,14 @@ stories as (
 ),
 
 sizes as (
-    select profile_id, count(*) as stories from profile_reads
+    select profile_id, count(*) as stories from long_reads
     group by all
 ),
 
 pairs as (
     select distinct p.profile_id, e.article_id
-    from examples as e
-    inner join list_profiles as p on e.group_id = p.group_id
+    from batch as e
+    inner join profiles as p on e.group_id = p.group_id
 ),
 
 -- Terms are unnested last, so that no join meets on the term alone.
@@ -48,7 +60,7 @@ pair_terms as (
 
 read_terms as (
     select r.profile_id, unnest(stories.terms, recursive := true)
-    from profile_reads as r
+    from long_reads as r
     inner join stories using (article_id)
 ),
 
@@ -71,8 +83,8 @@ select
     (coalesce(matches.cosines, 0) / sizes.stories - stories.usual)::float as match,
     stories.usual::float as usual,
     len(list_intersect(stories.term_ids, last_terms.term_ids))::float as shared_terms
-from examples as e
-inner join list_profiles as p on e.group_id = p.group_id
+from batch as e
+inner join profiles as p on e.group_id = p.group_id
 left join stories on e.article_id = stories.article_id
 left join sizes on p.profile_id = sizes.profile_id
 left join matches on p.profile_id = matches.profile_id and e.article_id = matches.article_id

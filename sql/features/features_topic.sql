@@ -6,7 +6,11 @@
 -- page: Its cosine with the story on whose page it was shown.
 -- @cache
 -- @tasks click topn
-with parts as (
+with batch as (
+    select * from examples
+),
+
+parts as (
     select article_id, unnest(range(32)) as axis, unnest(vector) as part
     from article_vectors
 ),
@@ -39,7 +43,7 @@ recent as (
         e.example_id,
         max(array_inner_product(v.vector, w.vector)) as recent_max,
         avg(array_inner_product(v.vector, w.vector)) as recent_mean
-    from examples as e
+    from batch as e
     inner join recent_reads as r on e.group_id = r.group_id
     inner join article_vectors as v on e.article_id = v.article_id
     inner join article_vectors as w on r.article_id = w.article_id
@@ -53,7 +57,7 @@ select
     recent.recent_max,
     recent.recent_mean::float as recent_mean,
     array_inner_product(v.vector, page.vector) as page
-from examples as e
+from batch as e
 cross join usual
 inner join list_profiles as p on e.group_id = p.group_id
 left join article_vectors as v on e.article_id = v.article_id

@@ -39,7 +39,7 @@ select
         'not yet read by them'
     ) as reason
 from examples as e
-cross join settings as s
+inner join settings as s on s.task = 'topn'
 inner join articles as a on e.article_id = a.article_id
 inner join list_profiles as p on e.group_id = p.group_id
 inner join shelves on e.article_id = shelves.article_id

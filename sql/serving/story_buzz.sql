@@ -3,7 +3,9 @@
 -- buzz: Such as 'most read in the last 3 hours'.
 -- @tasks topn
 with moments as (
-    select distinct occurred_at from lists
+    select distinct lists.occurred_at
+    from lists
+    inner join settings as s on s.task = 'topn'
 ),
 
 stretches as (

@@ -2,7 +2,13 @@
 -- like_id: The story that they read.
 -- cosine: Of the two stories' TF-IDF vectors.
 -- @tasks topn
-with latest as (
+with batch as (
+    select e.*
+    from examples as e
+    inner join settings as s on s.task = 'topn'
+),
+
+latest as (
     select p.group_id, r.article_id
     from list_profiles as p
     inner join profile_reads as r on p.profile_id = r.profile_id and r.recency <= 20
@@ -16,7 +22,7 @@ stories as (
     from article_tfidf
     where
         article_id in (
-            select examples.article_id from examples
+            select batch.article_id from batch
             union all
             select latest.article_id from latest
         )
@@ -25,7 +31,7 @@ stories as (
 
 offered_terms as (
     select e.example_id, e.group_id, unnest(stories.terms, recursive := true)
-    from examples as e
+    from batch as e
     inner join stories on e.article_id = stories.article_id
 ),
 

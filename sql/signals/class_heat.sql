@@ -1,35 +1,26 @@
--- One row is how a class had done by the start of an hour in which some example falls.
+-- One row is how a class had done, as it stood at the start of an hour after which that had changed.
 -- hour: Hours since 1970.
 -- log_lift: ln of the class's clicks over its clicks by chance, smoothed: P(class | clicked) / P(class | shown).
--- trend: First reads of its stories in the last six hours.
+-- reads: First reads of its stories so far.
 -- @cache
 -- @tasks click topn
 with hourly as (
-    select article_id, fold, (minute + 59) // 60 as hour, kind, sum(amount) as amount
+    select
+        article_id,
+        fold,
+        (minute + 59) // 60 as hour,
+        sum(case when kind = 'click' then amount else 0 end) as clicks,
+        sum(case when kind = 'expected' then amount else 0 end) as expected,
+        sum(case when kind = 'read' then amount else 0 end) as reads
     from crowd_counts
     where kind in ('click', 'expected', 'read')
     group by all
 ),
 
-moments as (
-    select distinct article_id, fold, minute // 60 as hour from example_minutes
-),
-
 counts as (
-    select
-        c.class,
-        f.fold,
-        f.hour,
-        coalesce(sum(f.amount) filter (f.kind = 'click'), 0) as clicks,
-        coalesce(sum(f.amount) filter (f.kind = 'expected'), 0) as expected,
-        coalesce(sum(f.amount) filter (f.kind = 'read'), 0) as reads,
-        bool_or(f.kind is null) as is_wanted
-    from (
-        from hourly
-        union all by name
-        from moments
-    ) as f
-    inner join article_classes as c on f.article_id = c.article_id
+    select c.class, h.fold, h.hour, sum(h.clicks) as clicks, sum(h.expected) as expected, sum(h.reads) as reads
+    from hourly as h
+    inner join article_classes as c on h.article_id = c.article_id
     group by all
 )
 
@@ -37,8 +28,7 @@ select
     class,
     fold,
     hour,
-    ln((sum(clicks) over ever + 5) / (sum(expected) over ever + 5)) as log_lift,
-    sum(reads) over (partition by class, fold order by hour range 5 preceding) as trend
+    ln((sum(clicks) over so_far + 5) / (sum(expected) over so_far + 5)) as log_lift,
+    sum(reads) over so_far as reads
 from counts
-window ever as (partition by class, fold order by hour rows unbounded preceding)
-qualify is_wanted
+window so_far as (partition by class, fold order by hour rows unbounded preceding)

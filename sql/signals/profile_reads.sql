@@ -3,7 +3,11 @@
 -- recency: 1 for the latest.
 -- @cache
 -- @tasks click topn
-with profiles as (
+with logged as (
+    select * from known_reads
+),
+
+profiles as (
     select distinct profile_id, user_id, day_at
     from list_profiles
     where history_id is null
@@ -11,7 +15,7 @@ with profiles as (
 
 read_counts as (
     select user_id, known_at, max(read_number) as reads
-    from known_reads
+    from logged
     where user_id in (select profiles.user_id from profiles)
     group by all
 ),
@@ -24,7 +28,7 @@ numbers as (
 
 select n.profile_id, r.article_id, n.reads - n.read_number + 1 as recency
 from numbers as n
-inner join known_reads as r on n.user_id = r.user_id and n.read_number = r.read_number
+inner join logged as r on n.user_id = r.user_id and n.read_number = r.read_number
 union all
 select history_id, article_id, recency
 from supplied_reads

@@ -2,28 +2,36 @@
 -- recency: 1 for the latest.
 -- @cache
 -- @tasks click topn
-with read_counts as (
+with batch as (
+    select * from lists
+),
+
+logged as (
+    select * from known_reads
+),
+
+read_counts as (
     select user_id, known_at, max(read_number) as reads
-    from known_reads
-    where user_id in (select lists.user_id from lists)
+    from logged
+    where user_id in (select batch.user_id from batch)
     group by all
 ),
 
 numbers as (
-    select lists.group_id, lists.user_id, unnest(generate_series(c.reads - 4, c.reads)) as read_number
-    from lists
-    asof inner join read_counts as c on lists.user_id = c.user_id and lists.occurred_at > c.known_at
+    select batch.group_id, batch.user_id, unnest(generate_series(c.reads - 4, c.reads)) as read_number
+    from batch
+    asof inner join read_counts as c on batch.user_id = c.user_id and batch.occurred_at > c.known_at
 ),
 
 -- An undated history is older than any logged read.
 reads as (
     select n.group_id, r.article_id, r.read_at, 0 as history_recency
     from numbers as n
-    inner join known_reads as r on n.user_id = r.user_id and n.read_number = r.read_number
+    inner join logged as r on n.user_id = r.user_id and n.read_number = r.read_number
     union all
-    select lists.group_id, h.article_id, h.read_at, h.recency
-    from lists
-    inner join supplied_reads as h on lists.history_id = h.history_id and h.recency <= 5
+    select batch.group_id, h.article_id, h.read_at, h.recency
+    from batch
+    inner join supplied_reads as h on batch.history_id = h.history_id and h.recency <= 5
 )
 
 select

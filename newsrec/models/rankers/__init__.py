@@ -17,7 +17,7 @@ RANKERS: dict[str, Callable[[], Ranker]] = {
     "newest": newest,
     BASELINE: MostRead,
     "covisitation": partial(Rule, "covisitation.covisits", needs="readers who opened two stories or more"),
-    "interest_trend": partial(Rule, "affinity.interest_trend", needs="stories with classes or sections"),
+    "interest_trend": partial(Rule, "probability.interest_trend", needs="stories with classes or sections"),
     "transitions": partial(Rule, "covisitation.transition", needs="readers who opened two stories or more"),
     "als": partial(PerReader, Als),
     **{name: partial(PerReader, model) for name, model in READS_MODELS.items()},
