@@ -23,7 +23,8 @@ _CONFIG = {
     "aria": False,
     "background": None,
     "view": {"stroke": None},
-    "axis": _TEXT | {"titleFontWeight": 400, "gridColor": "var(--line)", "domain": False, "ticks": False},
+    "axis": _TEXT
+    | {"titleFontWeight": 400, "titlePadding": 8, "gridColor": "var(--line)", "domain": False, "ticks": False},
     "axisQuantitative": {"tickCount": 4, "labelPadding": 5, "labelColor": "var(--muted)", "labelFlush": False},
     "text": {"color": "var(--ink)", "fontSize": FONT_SIZE},
     "point": {"filled": True, "size": 70, "opacity": 1},
@@ -133,7 +134,7 @@ def lines(rows: Sequence[Row], x_axis: str, y_axis: str, *, log_x: bool = False,
 
 def scatter(rows: Sequence[Row], x_axis: str, y_axis: str) -> Spec:
     """A point for each row's `x` and `y`, with its `label` wherever there is room. Earlier rows choose first."""
-    x_domain, y_domain = (_padded([row[axis] for row in rows]) for axis in "xy")
+    x_domain, y_domain = _padded([row["x"] for row in rows], 0.1), _padded([row["y"] for row in rows], 0.02)
     width = WIDTH - 60
     points = [(width * _share(row["x"], x_domain), HEIGHT * (1 - _share(row["y"], y_domain))) for row in rows]
     spots = _label_spots(points, [len(row["label"]) * 5.6 for row in rows], width)
@@ -156,8 +157,10 @@ def scatter(rows: Sequence[Row], x_axis: str, y_axis: str) -> Spec:
     return _chart(rows, layers, HEIGHT, encoding=encoding)
 
 
-def _padded(values: Sequence[float]) -> list[float]:
-    margin = 0.08 * (max(values) - min(values)) or 0.01
+def _padded(values: Sequence[float], least_span: float) -> list[float]:
+    """An axis for these values. `least_span` keeps a trifling difference from filling the chart."""
+    span = max(values) - min(values)
+    margin = max(0.08 * span, (least_span - span) / 2)
     return [min(values) - margin, max(values) + margin]
 
 

@@ -17,7 +17,7 @@ UNITS = {"rating": "rating", "click": "list", "topn": "reading day"}
 IN_PRACTICE = {
     "rating": ("mae", "misses the real rating by {} points on average"),
     "click": ("auc", "puts a clicked story above a skipped one {} times in 100"),
-    "topn": ("hit_rate@10", "catches a story that the reader opens on {} of 100 reading days"),
+    "topn": ("hit_rate@10", "lists a story that the reader then opens on {} of 100 reading days"),
 }
 SCORES = {
     "rating": "Its squared error (MSE) is",
@@ -70,7 +70,11 @@ def _use(contest: Contest, gain: Gain | None) -> Answer:
 
 def _why_change(contest: Contest) -> Iterator[str]:
     pick = contest.pick
-    yield "This is newsrec's own model." if pick == contest.auto else words.model(pick[0]).sentence
+    yield (
+        "This is newsrec's own model, which learns from your logs."
+        if pick == contest.auto
+        else words.model(pick[0]).sentence
+    )
     leads = {rival: lead for rival in contest.field if (lead := contest.gain(pick, rival))}
     if contest.auto not in (None, pick):
         yield "Here it clearly beat Auto, newsrec's own model."
