@@ -62,7 +62,7 @@ def _scores(
 
     estimators = {name: model for name, model in PAPER_MODELS.items() if name in chosen} | {**request.estimators}
     for name, columns in sets.items():
-        with step("Fitting rating models", name, is_minor=True):
+        with step("Fitting rating models", name):
             yield from _plain_scores(estimators, name, train.select(columns), ratings, test.select(columns))
             if "auto" in chosen:
                 yield from _auto_scores(request, name, columns, train, test)
