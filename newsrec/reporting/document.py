@@ -104,9 +104,9 @@ def _environment(files: FileSystemLoader) -> Environment:
 
 
 def _stale(results: Results, runs: list[StoredRun]) -> list[str]:
-    """A warning for each run that was made on other data or views than the file now holds."""
+    """Warnings about the runs that were made on other data or views than the file now holds."""
     data, views = data_version(results.db), dict(results.db.rows("select view_name, version from view_catalog"))
-    warnings = []
+    runs_by_change: dict[str, list[str]] = {}
     for run in runs:
         changes = ["the data has changed"] if run.data_version != data else []
         # A new view cannot change a run, unless it is a feature.
@@ -114,6 +114,8 @@ def _stale(results: Results, runs: list[StoredRun]) -> list[str]:
         if names := [name for name in names if name in run.view_versions or name.startswith(FEATURE_PREFIX)]:
             changes.append(f"views have changed ({words.listed(names)})")
         if changes:
-            warnings.append(f"Since run {run.run_id} ({run.kind}), {' and '.join(changes)}.")
-            log.info("Note: %s", warnings[-1])
+            runs_by_change.setdefault(" and ".join(changes), []).append(f"run {run.run_id} ({run.kind})")
+    warnings = [f"Since {words.listed(since, most=5)}, {change}." for change, since in runs_by_change.items()]
+    for warning in warnings:
+        log.info("Note: %s", warning)
     return warnings

@@ -95,8 +95,8 @@ def _judge(claim: Claim, differences: pl.DataFrame) -> Finding:
     worst, best = (extreme(rows, key=lambda row: row["value"]) for extreme in (min, max))
     if len(rows) == 1:
         return claim.text, verdict, f"F of {_describe(best)}{'' if above or below else ': no clear difference'}."
-    counts = f"Of {len(rows)} differences in F, {above} clearly support it and {below} clearly go against it."
-    return claim.text, verdict, f"{counts} They run from {_describe(worst)} to {_describe(best)}."
+    counts = f"Of {len(rows)} comparisons of F, {above} are clearly for it and {below} clearly against."
+    return claim.text, verdict, f"{counts} Weakest: {_describe(worst)}. Strongest: {_describe(best)}."
 
 
 def _describe(row: dict[str, Any]) -> str:
