@@ -26,7 +26,7 @@ def demo(output: PathLike = DEFAULT_REPORT, *, db: PathLike = DEFAULT_DB) -> Rep
         with open_warehouse(db, "read") as warehouse:
             is_used = warehouse.value("select exists (from sources) or exists (from runs)")
             if is_used and not holds_only_demo(warehouse):
-                raise NewsrecError(f"{db} holds your own data, so it is left as it is. Add --db demo.duckdb.")
+                raise NewsrecError(f"{db} holds your own data, so it is left alone. Name a new file with --db.")
     with quiet("Simulating a news site"):
         site = Site(readers=50, stories=300, days=12)
         load([site.stories(), site.events(600), site.impressions(1000), site.ratings(1200)], db=db, simulated=True)
