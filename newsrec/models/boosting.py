@@ -57,4 +57,4 @@ def split_gains(booster: HistGradientBoostingRegressor) -> NDArray[np.float64]:
     """How much of the training loss each column's splits removed."""
     nodes = np.concatenate([tree.nodes for (tree,) in booster._predictors])
     splits = nodes[nodes["is_leaf"] == 0]
-    return np.bincount(splits["feature_idx"], splits["gain"], booster.n_features_in_)
+    return np.bincount(splits["feature_idx"], splits["gain"], booster.n_features_in_).astype(np.float64)

@@ -46,6 +46,8 @@ class Scope(Connection):
 
     def configure(self, **columns: object) -> None:
         """Change columns of `settings`, for this scope only."""
+        if columns.items() <= self.frame("from settings").row(0, named=True).items():
+            return  # and keep the cache
         self.replace("settings", "from settings")
         assignments = ", ".join(f"{quoted(column)} = ${i}" for i, column in enumerate(columns, start=1))
         self.execute(f"update temp.settings set {assignments}", *columns.values())

@@ -2,6 +2,7 @@
 -- A fact that the replay mode withholds is never known in the test period. In training it is released at the
 -- start of the next block, so that a model learns from counters as stale as those it is tested on.
 -- kind: rating, read, strong, shown, click, settled (a shown story's outcome is in), or history (a dated entry).
+-- due_at: When a running site would know it.
 -- value: The rating; for shown, click and settled, the story's share of its list; else 1.
 with timed as (
     select
@@ -26,6 +27,7 @@ select
     is_on_story_page,
     is_from_bot,
     occurred_at,
+    due_at,
     case
         when is_prompt then due_at
         else make_timestamp(cut_us - 1 - (cut_us - 1 - epoch_us(due_at)) // block_us * block_us)

@@ -3,13 +3,7 @@
 -- logged_hours: Since it was first known to be shown or read.
 -- @cache
 -- @tasks click topn
-with first_facts as (
-    select article_id, min(minute) as minute
-    from crowd_counts
-    group by all
-),
-
-ages as (
+with ages as (
     select
         e.example_id,
         epoch(e.occurred_at - a.published_at) / 3600 as published_hours,
@@ -17,7 +11,7 @@ ages as (
     from examples as e
     inner join settings as s on s.is_temporal
     left join articles as a on e.article_id = a.article_id
-    left join first_facts as f on e.article_id = f.article_id
+    left join story_debuts as f on e.article_id = f.article_id
 )
 
 select

@@ -7,17 +7,22 @@ with batch as (
     select * from examples
 ),
 
-read_heat as (
-    select * from story_heat
-    where kind = 'read'
+recent as (
+    select r.group_id, r.article_id, r.recency, lists.occurred_at
+    from recent_reads as r
+    inner join lists on r.group_id = lists.group_id
+),
+
+audiences as (
+    select article_id, known_at, max(nth) as readers
+    from panel_reads
+    group by all
 ),
 
 anchors as (
-    select r.group_id, r.article_id as from_id, r.recency, h.total as readers
-    from recent_reads as r
-    inner join lists on r.group_id = lists.group_id
-    asof inner join read_heat as h
-        on r.article_id = h.article_id and lists.fold = h.fold and epoch_us(lists.occurred_at) // 60000000 >= h.minute
+    select r.group_id, r.article_id as from_id, r.recency, a.readers
+    from recent as r
+    asof inner join audiences as a on r.article_id = a.article_id and r.occurred_at > a.known_at
 ),
 
 linked as (

@@ -22,18 +22,23 @@ moments as (
     select distinct article_id, fold, minute from ticks
 ),
 
-shown as (
+heat as (
     select * from story_heat
+    where kind in ('shown', 'click', 'expected') and article_id in (select moments.article_id from moments)
+),
+
+shown as (
+    select * from heat
     where kind = 'shown'
 ),
 
 clicks as (
-    select * from story_heat
+    select * from heat
     where kind = 'click'
 ),
 
 expected as (
-    select * from story_heat
+    select * from heat
     where kind = 'expected'
 ),
 

@@ -12,13 +12,7 @@ with batch as (
 ),
 
 audiences as (
-    select
-        article_id,
-        user_id,
-        known_at,
-        read_number,
-        row_number() over (partition by article_id order by known_at, user_id) as nth
-    from known_reads
+    select * from panel_reads
 ),
 
 moments as (

@@ -10,13 +10,22 @@
 -- strong_share: Stronger signals for each reader, smoothed.
 -- @cache
 -- @tasks click topn
-with reads as (
+with batch as (
+    select * from example_minutes
+),
+
+heat as (
     select * from story_heat
+    where kind in ('read', 'strong') and article_id in (select batch.article_id from batch)
+),
+
+reads as (
+    select * from heat
     where kind = 'read'
 ),
 
 strong as (
-    select * from story_heat
+    select * from heat
     where kind = 'strong'
 )
 
@@ -31,6 +40,6 @@ select
     (e.minute - r.minute)::float as quiet_minutes,
     coalesce(s.heat_12h * exp((s.minute - e.minute) / 720), 0)::float as strong_12h,
     coalesce(s.total / (r.total + 3), 0)::float as strong_share
-from example_minutes as e
+from batch as e
 asof left join reads as r on e.article_id = r.article_id and e.fold = r.fold and e.minute >= r.minute
 asof left join strong as s on e.article_id = s.article_id and e.fold = s.fold and e.minute >= s.minute

@@ -2,7 +2,10 @@
 -- minute: Minutes since 1970, rounded down; 0 for data with no times, whose counters do not decay.
 -- @tasks click topn
 select
-    e.*,
+    e.example_id,
+    e.group_id,
+    e.article_id,
+    e.fold,
     case when s.is_temporal then epoch_us(e.occurred_at) // 60000000 else 0 end as minute
 from examples as e
 -- After a cross join, DuckDB 1.4 loses count of the rows and runs the ASOF joins on this view as nested loops.

@@ -1,5 +1,5 @@
 -- One row is a reader's first known read of a story, by an event, click or rating.
--- read_number: Counts the reader's reads from 1, in the order that they became known.
+-- read_at: When a running site would have learnt of it.
 -- @cache
 -- @tasks click topn
 with firsts as (
@@ -7,7 +7,7 @@ with firsts as (
         user_id,
         article_id,
         min(known_at) as known_at,
-        arg_min(occurred_at, (known_at, occurred_at)) as read_at,
+        min(due_at) as read_at,
         bool_and(is_from_bot) as is_from_bot
     from facts
     where kind in ('rating', 'read', 'strong', 'click', 'history')

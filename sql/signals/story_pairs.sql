@@ -1,4 +1,4 @@
--- One row counts the readers who opened one story within three reads of another, as it stood when the count changed.
+-- One row counts the panel's readers who opened two stories within three reads, as it stood when that changed.
 -- from_id: The story read.
 -- article_id: The story read near it.
 -- covisits: Readers so far, in either order.
@@ -7,8 +7,7 @@
 -- @cache
 -- @tasks click topn
 with reads as (
-    select * from known_reads
-    where not is_from_bot
+    select * from panel_reads
 ),
 
 steps as (

@@ -1,0 +1,13 @@
+-- One row is a known read by a reader on the panel: a fixed sample, which bounds the cost of comparing readers.
+-- nth: Counts the story's readers on the panel from 1, in the order that they became known.
+-- @cache
+-- @tasks click topn
+select
+    r.user_id,
+    r.article_id,
+    r.known_at,
+    r.read_number,
+    row_number() over (partition by r.article_id order by r.known_at, r.user_id) as nth
+from known_reads as r
+cross join panel_size as p
+where not r.is_from_bot and hash(r.user_id) % 10000 < 10000 * p.share
