@@ -21,10 +21,13 @@ Floats = NDArray[np.float64]
 READER_MEAN = "past.reader_mean"
 MOST_ROWS = 200_000  # models learn from at most this many of the latest ratings
 FOREST_ROWS = 30_000
+FOREST_COLUMNS = 32  # the trees see only those that ridge weighs most
+TREES = 80
 VALIDATION_SHARE = 0.3
 FEWEST_TO_VALIDATE = 60
-PENALTY = 300.0
-RIDGE_SHARE = 0.6  # of its fit that ridge keeps; the trees learn the rest
+FEWEST_TO_TRUST = 2_000  # from here on, half of the correction is applied whatever the trial says
+PENALTY = 1000.0
+RIDGE_SHARE = 0.8  # of its fit that ridge keeps; the trees learn the rest
 WIDEST = 5  # standard deviations; a wilder value counts as this
 
 
@@ -36,8 +39,8 @@ def standardiser() -> Pipeline:
 class Blend(RegressorMixin, BaseEstimator):
     """Rows must be in time order: a trial on the latest of them decides how much of the correction is applied.
 
-    `anchor` is the column that holds the reader's mean, if any. A correction that the trial cannot tell from noise
-    gets little or no weight, so on a small log this is the reader's mean, shrunk towards everyone's.
+    `anchor` is the column that holds the reader's mean, if any. On a small log, a correction that the trial cannot
+    tell from noise gets little or no weight, which leaves the reader's mean, shrunk towards everyone's.
     A given `weight` skips the trial.
     """
 
@@ -50,9 +53,10 @@ class Blend(RegressorMixin, BaseEstimator):
         lead = self._lead(x)
         self.trust_ = np.clip(lead @ (y - self.mean_) / (lead @ lead), 0, 1) if lead.any() else 0.0
         residuals = y - self._start(x)
-        self.weight_ = self._trial(x, residuals) if self.weight is None else self.weight
+        least = 0.5 if len(x) >= FEWEST_TO_TRUST else 0.0
+        self.weight_ = max(self._trial(x, residuals), least) if self.weight is None else self.weight
         if self.weight_:
-            self._fit_correction(x, residuals, trees=_trees(x))
+            self._fit_correction(x, residuals, TREES)
         return self
 
     def predict(self, x: ArrayLike) -> Floats:
@@ -64,7 +68,8 @@ class Blend(RegressorMixin, BaseEstimator):
         """A quick guide to which columns matter most: their shares of the ridge's weights and of the trees' splits."""
         shares = np.zeros(self.n_features_in_)
         if self.weight_:
-            for part in (self.ridge_.coef_**2, self.forest_.feature_importances_):
+            splits = np.bincount(self.kept_, self.forest_.feature_importances_[:-1], len(shares))
+            for part in (self.ridge_.coef_**2, splits):
                 shares += part[: len(shares)] / (part.sum() or 1)
         if self.anchor is not None:
             shares[self.anchor] += self.trust_
@@ -82,7 +87,7 @@ class Blend(RegressorMixin, BaseEstimator):
         if len(x) < FEWEST_TO_VALIDATE:
             return 0.0
         cut = round(len(x) * (1 - VALIDATION_SHARE))
-        self._fit_correction(x[:cut], residuals[:cut], trees=_trees(x) // 4)
+        self._fit_correction(x[:cut], residuals[:cut], TREES // 4)
         correction = self._correction(x[cut:])
         agreement = correction * residuals[cut:]
         total, noise = agreement.sum(), len(agreement) * agreement.var()
@@ -92,21 +97,17 @@ class Blend(RegressorMixin, BaseEstimator):
         self.standardiser_ = standardiser()
         z = self.standardiser_.fit_transform(x).clip(-WIDEST, WIDEST)
         self.ridge_ = Ridge(PENALTY).fit(z, residuals)
+        self.kept_ = np.argsort(-np.abs(self.ridge_.coef_), kind="stable")[:FOREST_COLUMNS]
         linear = RIDGE_SHARE * self.ridge_.predict(z)
         forest = ExtraTreesRegressor(
-            trees, min_samples_leaf=6, max_features=0.2, random_state=SEED, n_jobs=limits.threads
-        ).fit(np.column_stack([z, linear])[-FOREST_ROWS:], (residuals - linear)[-FOREST_ROWS:])
+            trees, min_samples_leaf=8, max_features=0.16, random_state=SEED, n_jobs=limits.threads
+        ).fit(np.column_stack([z[:, self.kept_], linear])[-FOREST_ROWS:], (residuals - linear)[-FOREST_ROWS:])
         self.forest_ = forest.set_params(n_jobs=1)  # threads would add up the trees' predictions in any order
 
     def _correction(self, x: Floats) -> Floats:
         z = self.standardiser_.transform(x).clip(-WIDEST, WIDEST)
         linear = RIDGE_SHARE * self.ridge_.predict(z)
-        return linear + self.forest_.predict(np.column_stack([z, linear]))
-
-
-def _trees(x: Floats) -> int:
-    """A tree's cost grows with the columns, so wider sets get fewer."""
-    return int(np.clip(4000 // x.shape[1], 40, 100))
+        return linear + self.forest_.predict(np.column_stack([z[:, self.kept_], linear]))
 
 
 def fit_auto(frame: pl.DataFrame, columns: Sequence[str], weight: float | None = None) -> Blend:
