@@ -22,10 +22,10 @@ class _ArrowStream:
     """Shows DuckDB only a frame's Arrow stream. Given the frame itself, it would ask for pyarrow."""
 
     def __init__(self, frame: pl.DataFrame) -> None:
-        self._frame = frame
+        self.frame = frame
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self._frame.__arrow_c_stream__(requested_schema)
+        return self.frame.__arrow_c_stream__(requested_schema)
 
 
 class Connection:
@@ -59,9 +59,11 @@ class Connection:
     @contextmanager
     def lend(self, frame: pl.DataFrame, name: str = "lent_rows") -> Iterator[str]:
         """Make `frame` readable in SQL as `name`, inside the block."""
-        self.con.register(name, _ArrowStream(frame.cast({pl.Null: pl.String})))
+        stream = _ArrowStream(frame.cast({pl.Null: pl.String}))
+        self.con.register(name, stream)
         yield name
         self.con.unregister(name)
+        stream.frame = pl.DataFrame()  # DuckDB holds the stream until the transaction ends
 
     def append(self, table: str, frame: pl.DataFrame) -> None:
         """Add rows to a table, matching columns by name."""
