@@ -12,7 +12,7 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 import newsrec
-from newsrec.commands.app import app
+from newsrec.commands._root import app
 
 REFERENCE = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
 
@@ -76,7 +76,7 @@ def test_help_imports_nothing_heavy():
 )
 def test_the_shell_completes_commands_options_and_choices(typed, offered):
     words = {"COMP_WORDS": f"newsrec {typed}", "COMP_CWORD": str(len(typed.split()))}
-    command = [sys.executable, "-c", "from newsrec.commands.app import app; app(prog_name='newsrec')"]
+    command = [sys.executable, "-c", "from newsrec.commands._root import app; app(prog_name='newsrec')"]
     environment = os.environ | words | {"_NEWSREC_COMPLETE": "complete_bash"}
     done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True, check=True)
     assert set(done.stdout.split()) == offered

@@ -16,7 +16,7 @@ from conftest import ROOT
 from typer.testing import CliRunner
 
 import newsrec
-from newsrec.commands.app import app
+from newsrec.commands._root import app
 from newsrec.simulation import Site
 from newsrec.sources.demo_data import mark_as_demo
 from newsrec.warehouse.file import open_warehouse

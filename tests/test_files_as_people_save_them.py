@@ -134,6 +134,14 @@ def test_an_ambiguous_date_needs_an_option_which_is_remembered(db, tmp_path):
     assert events(db) == ["u a 2024-02-01 10:00:00", "u b 2024-03-02 10:00:00"]
 
 
+def test_another_file_of_the_same_load_settles_an_ambiguous_date(db, tmp_path):
+    days = [write(tmp_path / f"{day}.csv", EVENTS, f"u,a,{day}.03.2024 10:00") for day in ("04", "13")]
+    with pytest.raises(NewsrecError, match="--dates day-first"):
+        newsrec.load([*days, write(tmp_path / "us.csv", EVENTS, "u,a,03.14.2024 10:00")], db=db)
+    newsrec.load(days, db=db)
+    assert events(db) == ["u a 2024-03-04 10:00:00", "u a 2024-03-13 10:00:00"]
+
+
 @pytest.mark.parametrize("block", [1, 40, 10**6])
 def test_lines_are_counted_through_quotes_and_blocks(tmp_path, monkeypatch, block):
     monkeypatch.setattr(text, "BLOCK_CHARACTERS", block)

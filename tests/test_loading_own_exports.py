@@ -205,3 +205,11 @@ def test_snowplow_with_and_without_a_header(db, tmp_path):
     enriched = "\t".join((cells | {124: "2024-01-02 10:00:00.000"}).values())
     newsrec.load([write(tmp_path / "a.csv", header, *lines), write(tmp_path / "part-0", enriched)], db=db)
     assert events(db) == [f"c1 {STORY} 2024-01-01 10:00:00", f"c2 {STORY} 2024-01-02 10:00:00"]
+
+
+def test_a_section_front_keeps_its_place_in_a_list_but_cannot_be_recommended(db, tmp_path):
+    rows = [f"1,u,{page},2024-03-01 10:00,1" for page in ("/sport", "/sport/cup-final", "/sport/new-coach")]
+    newsrec.load(write(tmp_path / "shown.csv", "impression_id,user_id,url,timestamp,clicked", *rows), db=db)
+    withdrawn = "from articles where withdrawn_at <= available_at"
+    query = f"select article_id, position from impressions semi join ({withdrawn}) using (article_id)"
+    assert newsrec.sql(query, db=db).rows() == [("/sport", 1)]

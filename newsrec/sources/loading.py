@@ -61,7 +61,7 @@ def load(
     """
     options = Options.of(map, timezone, dates, implicit, explicit, strong)
     with found_files(paths) as files, _changing(Path(db), dry_run) as warehouse:
-        batch = _Batch(warehouse, options, simulated, dry_run)
+        batch = _Batch(warehouse, files, options, simulated, dry_run)
         if not simulated and holds_only_demo(warehouse):
             remove_demo(warehouse)
             batch.notes.append("This replaces the demo's data and runs. Your own features, aliases and views stay.")
@@ -90,8 +90,9 @@ def _changing(db: Path, dry_run: bool) -> Iterator[Connection]:
 class _Batch:
     """The files of one load."""
 
-    def __init__(self, db: Connection, options: Options, is_simulated: bool, is_trial: bool) -> None:
+    def __init__(self, db: Connection, given: list[File], options: Options, is_simulated: bool, is_trial: bool) -> None:
         self._db, self._options, self._is_simulated, self._is_trial = db, options, is_simulated, is_trial
+        self._given = given
         self.files: list[dict[str, Any]] = []
         self.mapping: list[dict[str, str | None]] = []
         self.notes: list[str] = []
@@ -128,7 +129,7 @@ class _Batch:
     def _store(self, file: File) -> tuple[int, Changes]:
         source_id = self._db.value("select coalesce(max(source_id), 0) + 1 from sources")
         with step(f"Reading {file}", is_minor=True):
-            account = store(self._db, file, self._options, source_id)
+            account = store(self._db, file, self._options, source_id, others=self._given)
         plan, left_out = account.plan, account.left_out.total()
         mapping = {"fields": plan.columns, "options": account.options.given, "header": plan.table.columns}
         source = {

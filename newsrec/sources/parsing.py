@@ -1,6 +1,6 @@
 """From a batch of a file's rows to typed rows, with a reason for each row that is bad or of no use."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -9,7 +9,7 @@ import polars as pl
 from newsrec.errors import NewsrecError
 from newsrec.sources import values
 from newsrec.sources.fields import ANSWERS
-from newsrec.sources.formats.table import LEFT_OUT, LINE, PROBLEM, TEXT
+from newsrec.sources.formats.table import LEFT_OUT, LINE, PROBLEM, TEXT, Table
 from newsrec.sources.options import Options
 from newsrec.sources.plan import Plan, leave_out, reject
 from newsrec.sources.screening import check_sizes, without_padding
@@ -28,10 +28,10 @@ class Parsed:
 
 
 class Parser:
-    """Parses one file. `options` gains the order of day and month once the file has shown it."""
+    """Parses one file. `options` gains the order of day and month once the file, or else one of `others`, shows it."""
 
-    def __init__(self, plan: Plan, options: Options) -> None:
-        self.plan, self.options = plan, options
+    def __init__(self, plan: Plan, options: Options, others: Iterable[Table] = ()) -> None:
+        self.plan, self.options, self._others = plan, options, others
         self._has_seen_dates = False
 
     def __iter__(self) -> Iterator[Parsed]:
@@ -86,20 +86,27 @@ class Parser:
         if self._has_seen_dates or not date_evidence(given):
             return
         self._has_seen_dates = True
-        examples: dict[str, str] = {}
-        for batch in self.plan.batches():
-            for column in (column for field, column in self.plan.columns.items() if field in _TIMES):
-                for order, index in date_evidence(batch[column]).items():
-                    examples.setdefault(order, f"line {batch[LINE][index]} has '{batch[column][index]}' in {column}")
-        orders = sorted(examples.keys() - {"either"})
-        if len(orders) == 1:
-            self.options = replace(self.options, dates=orders[0])
+        examples = self._date_examples(self.plan.table)
+        orders = shown = sorted(examples.keys() - {"either"})
+        if not orders and not self.options.dates:
+            alike = (table for table in self._others if table.columns == self.plan.table.columns)
+            shown = sorted({order for table in alike for order in self._date_examples(table)} - {"either"})
+        if len(shown) == 1:
+            self.options = replace(self.options, dates=shown[0])
         elif not self.options.dates:
             found = " but ".join(examples[order] for order in orders) or examples["either"]
             raise NewsrecError(
                 f"{self.plan.table.file} does not show whether the day or the month comes first: {found}. "
                 "Add --dates day-first or --dates month-first."
             )
+
+    def _date_examples(self, table: Table) -> dict[str, str]:
+        examples: dict[str, str] = {}
+        for batch in replace(self.plan, table=table).batches():
+            for column in (column for field, column in self.plan.columns.items() if field in _TIMES):
+                for order, index in date_evidence(batch[column]).items():
+                    examples.setdefault(order, f"line {batch[LINE][index]} has '{batch[column][index]}' in {column}")
+        return examples
 
     def _identified(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Settle who and what each row is about, and flag the rows that do not say."""

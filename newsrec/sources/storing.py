@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import polars as pl
@@ -72,15 +73,18 @@ class Account:
             )
 
 
-def store(db: Connection, file: File, given: Options, source_id: int, prefix: str = "raw") -> Account:
+def store(
+    db: Connection, file: File, given: Options, source_id: int, prefix: str = "raw", others: Iterable[File] = ()
+) -> Account:
     """Append a file's rows to the tables `raw_*`, and its bad rows to `rejected_rows`.
 
-    With another prefix, only those tables are written.
+    With another prefix, only those tables are written. `others` are the files that come with it.
     """
     table = read_table(file, given.columns)
     options = given.within(table.columns).over(recall(db, str(file.path), table.columns).within(table.columns))
     plan = plan_for(table, options)
-    parser, writer, forgotten = Parser(plan, options), Writer(db, plan, source_id, prefix), Forgotten(db)
+    parser = Parser(plan, options, (read_table(other, given.columns) for other in others))
+    writer, forgotten = Writer(db, plan, source_id, prefix), Forgotten(db)
     account = Account(plan, options)
     for parsed in parser:
         if forgotten.hashes and prefix == "raw":

@@ -15,8 +15,10 @@ select
     listed.section,
     listed.url,
     listed.published_at,
-    listed.withdrawn_at,
+    -- A section front in an impression list is withdrawn from the start, so that it is never recommended.
+    case when fronts.page is null then listed.withdrawn_at else first_logs.first_logged_at end as withdrawn_at,
     coalesce(listed.published_at, first_logs.first_logged_at) as available_at,
     listed.extra
 from listed
 full join first_logs on listed.article_id = first_logs.article_id
+left join pages as fronts on first_logs.article_id = fronts.page and not fronts.is_story
