@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 from newsrec.errors import NewsrecError
@@ -28,6 +29,13 @@ class Limits:
 
 
 limits = Limits()
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """For work on small matrices, where more threads only spin. On a busy machine they take three times as long."""
+    from threadpoolctl import threadpool_limits
+
+    return threadpool_limits(1, "blas")
 
 
 def set_limits(*, threads: int | None = None, memory: str | None = None) -> None:

@@ -11,6 +11,7 @@ from newsrec.evaluation.intervals import Contender
 from newsrec.evaluation.rating_sets import SETS, read_sets
 from newsrec.evaluation.request import Estimator, Request
 from newsrec.evaluation.scorecard import Scorecard
+from newsrec.limits import one_blas_thread
 from newsrec.models.plain_raters import PAPER_MODELS, fit_predict, most_frequent
 from newsrec.models.raters import MOST_ROWS, Blend, Floats, fit_auto, standardiser
 from newsrec.progress import step
@@ -62,7 +63,7 @@ def _scores(
 
     estimators = {name: model for name, model in PAPER_MODELS.items() if name in chosen} | {**request.estimators}
     for name, columns in sets.items():
-        with step("Fitting rating models", name):
+        with step("Fitting rating models", name), one_blas_thread():
             yield from _plain_scores(estimators, name, train.select(columns), ratings, test.select(columns))
             if "auto" in chosen:
                 yield from _auto_scores(request, name, columns, train, test)

@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from newsrec.errors import NewsrecError
+from newsrec.limits import one_blas_thread
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.progress import step
 from newsrec.studies.rating_experiments import (
@@ -37,6 +38,7 @@ def study_ratings(*, db: PathLike = DEFAULT_DB) -> Run:
         open_warehouse(db) as warehouse,
         Scope(warehouse) as scope,
         record_run(warehouse, "study ratings", {"folds": FOLDS}) as run,
+        one_blas_thread(),
     ):
         with step("Cleaning as the ratings paper does"):
             funnel = scope.frame("from paper_funnel").join(pl.DataFrame(paper["funnel"]), "position", "left")

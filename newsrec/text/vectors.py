@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from newsrec.limits import one_blas_thread
 from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.runs import SEED
 
@@ -33,7 +34,8 @@ def article_vectors(db: Connection) -> pl.DataFrame:
 
         values, rows, terms = (weights[name].to_numpy() for name in ("unit_weight", "row", "term_id"))
         matrix = sparse.csr_array((values, (rows, terms)))
-        directions = _main_directions(matrix[stories["is_training"].to_numpy()])
+        with one_blas_thread():
+            directions = _main_directions(matrix[stories["is_training"].to_numpy()])
         vectors[:, : directions.shape[1]] = matrix @ directions
     lengths = np.linalg.norm(vectors, axis=1)
     placed = lengths > _NEGLIGIBLE
