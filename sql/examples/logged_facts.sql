@@ -2,7 +2,7 @@
 -- kind: rating, read, strong, shown, click, settled (a shown story's outcome is in), or history (a dated entry).
 -- value: The rating; for shown, click and settled, the story's share of its list; else 1.
 -- due_at: When a running site would know it. A click with no time of its own takes five minutes.
-with shown as (
+with shown as not materialized (
     select
         shown_id,
         user_id,

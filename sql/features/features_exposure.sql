@@ -23,7 +23,7 @@ moments as (
 ),
 
 heat as (
-    select * from story_heat
+    select * from batch_heat
     where kind in ('shown', 'click', 'expected') and article_id in (select moments.article_id from moments)
 ),
 

@@ -15,7 +15,7 @@ with batch as (
 ),
 
 heat as (
-    select * from story_heat
+    select * from batch_heat
     where kind in ('read', 'strong') and article_id in (select batch.article_id from batch)
 ),
 

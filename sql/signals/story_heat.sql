@@ -3,14 +3,6 @@
 -- kind: As in `crowd_counts`.
 -- minute: Minutes since 1970.
 -- total: The count with no decay.
--- heat_15m: The count, decayed with T = 15 minutes.
--- heat_1h: The count, with T = 1 hour.
--- heat_3h: The count, with T = 3 hours.
--- heat_6h: The count, with T = 6 hours.
--- heat_12h: The count, with T = 12 hours.
--- heat_3d: The count, with T = 3 days.
--- chance_3h: For shown: the clicks that chance would give, with T = 3 hours.
--- on_page_3h: For shown: the times on another story's page, with T = 3 hours.
 -- @cache
 -- @tasks click topn
 with weighed as (
@@ -67,7 +59,14 @@ opened as (
 ),
 
 running as (
-    select kind, article_id, fold, era, minute, sum(columns('^total|_\d+[mhd]$')) over so_far
+    select
+        kind,
+        article_id,
+        fold,
+        era,
+        minute,
+        lead(minute) over so_far as next_minute,
+        sum(columns('^total|_\d+[mhd]$')) over so_far
     from opened
     window so_far as (partition by kind, article_id, fold, era order by minute nulls first rows unbounded preceding)
 )
@@ -77,6 +76,7 @@ select
     article_id,
     fold,
     minute,
+    next_minute,
     total,
     heat_15m * exp((era - minute) / 15) as heat_15m,
     heat_1h * exp((era - minute) / 60) as heat_1h,
