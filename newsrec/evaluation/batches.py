@@ -13,7 +13,7 @@ MOST_TRAINING_DAYS = 180  # for topn: each day's lists need the whole catalogue 
 MOST_TRAINING_READER_DAYS = 5000
 
 _SIZED = """
-    select lists.*, coalesce(l.list_size, s.shortlist_size) as size
+    select lists.*, coalesce(l.list_size, (select stories from shortlist_length)) as size
     from lists cross join settings as s
     left join click_lists as l on lists.group_id = l.group_id and s.task = 'click'
 """

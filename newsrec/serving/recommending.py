@@ -69,8 +69,9 @@ def recommend(
         train_until(scope, task, cut)
         model = current_model(warehouse, scope)
         fit_vectors(scope)
-        size = max(scope.value("select shortlist_size from settings"), 3 * k)
-        scope.configure(task="topn", shortlist_size=size)
+        scope.configure(task="topn")
+        size = max(scope.value("from shortlist_length"), 3 * k)
+        scope.replace("shortlist_length", pl.DataFrame({"stories": [size]}))
         scope.replace("topn_truth", "from topn_truth limit 0")
 
         readers = scope.frame("select user_id from readers where first_seen_at < $1", as_of) if all else None

@@ -1,5 +1,5 @@
 -- One row is a story's place in the queue for shortlists at some time.
--- Stories queue by their best rank among: most read in three hours, in three days and ever, and newest.
+-- Stories queue by their best rank among: most read in an hour, six hours, three days and ever, and newest.
 -- place: From 1.
 -- @cache
 -- @tasks topn
@@ -18,9 +18,11 @@ heat as (
     select
         o.occurred_at,
         o.article_id,
+        hash(o.article_id) as tie_break,
         o.available_at,
         r.total,
-        (ln(r.heat_3h) + (r.minute - o.minute) / 180)::float as log_3h,
+        (ln(r.heat_1h) + (r.minute - o.minute) / 60)::float as log_1h,
+        (ln(r.heat_6h) + (r.minute - o.minute) / 360)::float as log_6h,
         (ln(r.heat_3d) + (r.minute - o.minute) / 4320)::float as log_3d
     from open_stories as o
     asof left join reads as r on o.article_id = r.article_id and o.minute >= r.minute
@@ -30,11 +32,13 @@ ranked as (
     select
         occurred_at,
         article_id,
+        tie_break,
         least(
-            row_number() over (partition by occurred_at order by log_3h desc nulls last, article_id asc),
-            row_number() over (partition by occurred_at order by log_3d desc nulls last, article_id asc),
-            2 * row_number() over (partition by occurred_at order by available_at desc nulls last, article_id asc),
-            4 * row_number() over (partition by occurred_at order by total desc nulls last, article_id asc)
+            row_number() over (partition by occurred_at order by log_1h desc nulls last, tie_break asc),
+            row_number() over (partition by occurred_at order by log_6h desc nulls last, tie_break asc),
+            row_number() over (partition by occurred_at order by log_3d desc nulls last, tie_break asc),
+            2 * row_number() over (partition by occurred_at order by available_at desc nulls last, tie_break asc),
+            3 * row_number() over (partition by occurred_at order by total desc nulls last, tie_break asc)
         ) as best_rank
     from heat
 )
@@ -42,5 +46,5 @@ ranked as (
 select
     occurred_at,
     article_id,
-    row_number() over (partition by occurred_at order by best_rank, article_id) as place
+    row_number() over (partition by occurred_at order by best_rank, tie_break) as place
 from ranked

@@ -9,6 +9,12 @@ queue as (
     select * from topn_pool
 ),
 
+wanted as (
+    select l.stories
+    from shortlist_length as l
+    inner join settings as s on s.task = 'topn'
+),
+
 barred as (
     select b.group_id, p.place, row_number() over (partition by b.group_id order by p.place) as nth
     from topn_barred as b
@@ -20,7 +26,7 @@ barred as (
 passed as (
     select barred.group_id, list(barred.place) as places
     from barred
-    inner join settings as s on barred.place - barred.nth < s.shortlist_size
+    inner join wanted on barred.place - barred.nth < wanted.stories
     group by all
 ),
 
@@ -28,9 +34,9 @@ places as (
     select
         batch.*,
         coalesce(passed.places, []) as passed_places,
-        unnest(generate_series(1, s.shortlist_size + coalesce(len(passed.places), 0))) as place
+        unnest(generate_series(1, wanted.stories + coalesce(len(passed.places), 0))) as place
     from batch
-    inner join settings as s on s.task = 'topn'
+    cross join wanted
     left join passed on batch.group_id = passed.group_id
 )
 

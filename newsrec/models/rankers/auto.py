@@ -14,12 +14,12 @@ from newsrec.warehouse.runs import SEED
 if TYPE_CHECKING:
     from sklearn.ensemble import HistGradientBoostingRegressor
 
-FEWEST_LISTS = 50
+FEWEST_LISTS, AMPLE_LISTS = 50, 3000
 VALIDATION_SHARE = 0.25
 VALIDATION_LISTS, TRIAL_LISTS = 1000, 3000  # at most
-TRIAL_TREES = (15, 30, 45)
-MOST_TREES = 100
-MOST_COLUMNS = 36  # the rest add little, and a family with none of these need not be computed
+TRIAL_TREES = (16, 32, 48)
+MOST_TREES = 95
+MOST_COLUMNS = 44  # the rest add little, and a family with none of these need not be computed
 
 
 class Auto(Ranker):
@@ -59,7 +59,10 @@ class Auto(Ranker):
         stages = islice(trial.staged_predict(x), TRIAL_TREES[0] - 1, None, TRIAL_TREES[1] - TRIAL_TREES[0])
         staged = training.judge(validation, dict(zip(map(str, TRIAL_TREES), stages, strict=True)))
         trees = max(TRIAL_TREES, key=lambda trees: staged[str(trees)].sum())
-        if is_clear_gain(staged[str(trees)], judged[best_rule]):
+        boosted, ruled = staged[str(trees)], judged[best_rule]
+        # With ample lists the final fit knows far more than the trial did, so it gets the benefit of the doubt.
+        is_trusted = training.lists >= AMPLE_LISTS and not is_clear_gain(ruled, boosted)
+        if is_trusted or is_clear_gain(boosted, ruled):
             self.importance = _importance(trial, columns, validation, training)
             self.columns = _most_used(trial, columns)
             self.families += tuple(column.partition(".")[0] for column in self.columns)

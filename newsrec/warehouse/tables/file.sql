@@ -14,13 +14,13 @@ select
     'live' as replay,
     86400::bigint as block_seconds,
     true as is_temporal,
-    40 as shortlist_size,
+    null::integer as shortlist_size,
     null::varchar as language,
     ['title', 'source', 'abstract'] as text_fields;
 comment on table settings is 'One row: the task, cut and replay mode that the views describe. Runs override it privately.';
 comment on column settings.replay is 'What features may learn in the test period: live, exposure or frozen.';
 comment on column settings.block_seconds is 'Facts that the replay mode withholds are released this often in training.';
-comment on column settings.shortlist_size is 'How many candidates a reader gets for a top ten.';
+comment on column settings.shortlist_size is 'How many candidates a reader gets for a top ten. Null: by the data.';
 comment on column settings.text_fields is 'The parts of a story that become terms: title, source, abstract, body.';
 
 create table if not exists view_catalog (
