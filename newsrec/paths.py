@@ -14,3 +14,7 @@ def shipped(folder: str) -> Path:
     """The folder `sql` or `reports`: inside the package in a wheel, beside it in a checkout."""
     package = Path(__file__).parent
     return inside if (inside := package / f"_{folder}").is_dir() else package.parent / folder
+
+
+def is_same_file(one: PathLike, other: PathLike) -> bool:
+    return Path(one).exists() and Path(other).exists() and Path(one).samefile(other)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from newsrec.errors import NewsrecError
-from newsrec.paths import DEFAULT_DB
+from newsrec.errors import NewsrecError, writing
+from newsrec.paths import DEFAULT_DB, is_same_file
 from newsrec.progress import log
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def file_format(output: Path | None, db: Path, format: str | None = None) -> str
         return format or "table"
     if not output.parent.is_dir():
         raise NewsrecError(f"{output} cannot be written: there is no folder {output.parent}.")
-    if output.exists() and db.exists() and output.samefile(db):
+    if is_same_file(output, db):
         raise NewsrecError(f"{output} is the database itself. Name another file with --output.")
     if not (chosen := format or _FORMATS.get(output.suffix.lower())):
         raise NewsrecError(f"End the name of --output with one of {', '.join(_FORMATS)}.")
@@ -48,14 +48,11 @@ def file_format(output: Path | None, db: Path, format: str | None = None) -> str
 def save(rows: "pl.DataFrame", output: Path, format: str) -> None:
     from newsrec.commands._formats import render
 
-    try:
-        with output.open("wb") as file:
-            if format == "parquet":
-                rows.write_parquet(file)
-            else:
-                file.writelines(text.encode() for text in render(rows, format, exact=True, width=sys.maxsize))
-    except OSError as error:
-        raise NewsrecError(f"{output} cannot be written: {error.strerror}.") from error
+    with writing(output), output.open("wb") as file:
+        if format == "parquet":
+            rows.write_parquet(file)
+        else:
+            file.writelines(text.encode() for text in render(rows, format, exact=True, width=sys.maxsize))
     log.info("Wrote %s rows to %s.", f"{rows.height:,}", output)
 
 

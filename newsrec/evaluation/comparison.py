@@ -1,12 +1,13 @@
 """`compare`: fit models on the training period, score the test period, and store the run."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from newsrec.evaluation.audit import usable_families
 from newsrec.evaluation.cluster import runner_at
 from newsrec.evaluation.ranking import compare_rankers
 from newsrec.evaluation.rating import compare_raters
 from newsrec.evaluation.request import Estimator, Request
+from newsrec.names import Names, choices
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.runs import Run, record_run
@@ -18,8 +19,8 @@ def compare(
     task: str | None = None,
     *,
     db: PathLike = DEFAULT_DB,
-    models: str | Iterable[str] | None = None,
-    features: str | Iterable[str] | None = None,
+    models: Names = None,
+    features: Names = None,
     test_from: Moment | None = None,
     replay: str | None = None,
     estimators: Mapping[str, Estimator] | None = None,
@@ -35,7 +36,7 @@ def compare(
         settings = resolve(warehouse, task, test_from, replay)
         with Scope(warehouse, settings) as scope:
             usable, notes = usable_families(warehouse, scope)
-            chosen_models, feature_sets = split_names(models), split_names(features)
+            chosen_models, feature_sets = choices(models) or None, choices(features) or None
             options = vars(settings) | {"models": chosen_models, "features": feature_sets}
             with record_run(warehouse, f"compare {settings.task}", options) as run:
                 for note in notes:
@@ -46,8 +47,3 @@ def compare(
                     run.note("Ratings are compared in one batch, on this machine, so the cluster is not used.")
                 request = Request(scope, run, settings, usable, chosen_models, feature_sets, estimators or {}, runner)
                 return run.result(compare_raters(request) if settings.task == "rating" else compare_rankers(request))
-
-
-def split_names(names: str | Iterable[str] | None) -> list[str] | None:
-    parts = names.split(",") if isinstance(names, str) else names or []
-    return list(dict.fromkeys(part.strip().lower() for part in parts if part.strip())) or None

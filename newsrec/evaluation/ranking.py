@@ -114,9 +114,7 @@ def _check_and_note(request: Request, training_lists: int, counts: Mapping[str, 
 
 
 def _chosen(request: Request, reader_story_pairs: int) -> dict[str, Ranker]:
-    if taken := set(request.estimators) & set(RANKERS):
-        raise NewsrecError(f"An estimator cannot be named '{min(taken)}': that is a built-in model.")
-    check_names("ranking model", request.models or [], [*RANKERS, *map(str.lower, request.estimators)])
+    request.check_models("ranking model", MODELS)
     rankers = {name: make() for name, make in RANKERS.items() if name in (request.models or RANKERS)}
     if request.models is None and reader_story_pairs > MOST_READER_STORY_PAIRS:
         slow = [name for name, ranker in rankers.items() if isinstance(ranker, PerReader)]

@@ -26,9 +26,7 @@ SHUFFLED_ROWS, SHUFFLED_FEATURES = 1000, 10
 
 def compare_raters(request: Request) -> pl.DataFrame:
     """Score the test period, store everything under the request's run, and return the headline metrics."""
-    if taken := set(request.estimators) & set(MODELS):
-        raise NewsrecError(f"An estimator cannot be named '{min(taken)}': that is a built-in model.")
-    check_names("rating model", request.models or [], [*MODELS, *map(str.lower, request.estimators)])
+    request.check_models("rating model", MODELS)
     check_names("feature set", request.feature_sets or [], SETS)
     frame, sets = read_sets(request)
     train, test = frame.filter(split="train"), frame.filter(split="test")

@@ -1,9 +1,10 @@
 """What `compare` hands to a task."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from newsrec.errors import NewsrecError, check_names
 from newsrec.evaluation.batches import Runner
 from newsrec.evaluation.features import Family
 from newsrec.warehouse.runs import RunWriter
@@ -23,3 +24,9 @@ class Request:
     feature_sets: Sequence[str] | None
     estimators: Mapping[str, Estimator]
     runner: Runner
+
+    def check_models(self, what: str, built_in: Collection[str]) -> None:
+        """Refuse a model that is unknown, and an estimator that takes a built-in model's name."""
+        if taken := set(self.estimators) & set(built_in):
+            raise NewsrecError(f"An estimator cannot be named '{min(taken)}': that is a built-in model.")
+        check_names(what, self.models or [], [*built_in, *map(str.lower, self.estimators)])

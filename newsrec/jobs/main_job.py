@@ -1,12 +1,13 @@
 """`run`: load, compare every task that the data supports, and report."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 from newsrec.errors import NewsrecError, check_names
 from newsrec.evaluation import ranking, rating
-from newsrec.evaluation.comparison import compare, split_names
+from newsrec.evaluation.comparison import compare
+from newsrec.names import Names, choices
 from newsrec.paths import DEFAULT_DB, DEFAULT_REPORT, PathLike
 from newsrec.progress import log
 from newsrec.reporting.document import Report, check_paths, report
@@ -25,7 +26,7 @@ def run(
     output: PathLike = DEFAULT_REPORT,
     *,
     db: PathLike = DEFAULT_DB,
-    models: str | Iterable[str] | None = None,
+    models: Names = None,
     test_from: Moment | None = None,
     replay: str | None = None,
     templates: PathLike | None = None,
@@ -37,15 +38,15 @@ def run(
     is left. Other keywords, such as `map` and `timezone`, go to `load`.
     """
     check_paths(output, templates)
-    names = split_names(models)
-    check_names("model", names or [], sorted({name for known in MODELS.values() for name in known}))
+    names = choices(models)
+    check_names("model", names, sorted({name for known in MODELS.values() for name in known}))
     check_names("replay mode", [replay] if replay else [], REPLAYS)
     test_from = None if test_from is None else to_utc(test_from, "--test-from")
     log.info("%s", load(paths, db=db, **load_options))
 
     with open_warehouse(db, "read") as warehouse:
         tasks = supported_tasks(warehouse) or [resolve(warehouse).task]  # which says what the data lacks
-    chosen = {task: [name for name in names or [] if name in MODELS[task]] for task in tasks}
+    chosen = {task: [name for name in names if name in MODELS[task]] for task in tasks}
     comparisons = {
         f"compare --task {task}": partial(compare, task, db=db, models=known, test_from=test_from, replay=replay)
         for task, known in chosen.items()

@@ -9,7 +9,7 @@ import duckdb
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError, TemplateSyntaxError
 from markupsafe import Markup
 
-from newsrec.errors import NewsrecError
+from newsrec.errors import NewsrecError, writing
 from newsrec.paths import DEFAULT_DB, DEFAULT_REPORT, PathLike, shipped
 from newsrec.progress import log, step
 from newsrec.reporting import words
@@ -77,10 +77,8 @@ def report(
         except (TemplateError, UnicodeDecodeError, duckdb.ProgrammingError, duckdb.DataError) as error:
             where = f" ({error.filename}, line {error.lineno})" if isinstance(error, TemplateSyntaxError) else ""
             raise NewsrecError(f"A template or query of the report failed{where}: {error}") from error
-    try:
+    with writing(output):
         Path(output).write_text(html, encoding="utf-8")
-    except OSError as error:
-        raise NewsrecError(f"The report cannot be written to {output}: {error.strerror}.") from error
     return Report(Path(output), verdicts, is_simulated)
 
 

@@ -1,7 +1,6 @@
 """Narrowing the stories that may be recommended."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -39,13 +38,13 @@ _SECTIONS_IN_TURN = """
 class Filters:
     max_age: str | timedelta | None
     max_per_section: int | None
-    exclude: Iterable[str | int]
+    exclude: list[str]
     where: str | None
 
     def apply(self, scope: Scope, as_of: datetime, shortlist_size: int) -> None:
         """Fix the scope's queue of stories for lists made at `as_of`."""
         offered = scope.frame("from topn_catalogue")
-        offered = offered.filter(~pl.col("article_id").is_in([str(story).strip() for story in self.exclude]))
+        offered = offered.filter(~pl.col("article_id").is_in(self.exclude))
         if self.max_age is not None:
             if not scope.value("select is_temporal from settings"):
                 raise NewsrecError("--max-age needs data with times, and this data has none.")

@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import polars as pl
 
-from newsrec.errors import NewsrecError, check_names
+from newsrec.errors import NewsrecError, check_names, writing
 from newsrec.evaluation.cluster import runner_at
 from newsrec.evaluation.features import read_features
 from newsrec.evaluation.top_lists import best_first
@@ -119,9 +119,10 @@ def _write_submission(scores: pl.DataFrame, path: Path, member: str) -> None:
     lists = scores.group_by("group_id", maintain_order=True).agg(pl.first("impression_id"), pl.col("rank").cast(str))
     name = pl.col("impression_id").fill_null(pl.int_range(1, pl.len() + 1).cast(str))
     lines = lists.select(pl.format("{} [{}]", name, pl.col("rank").list.join(",")))
-    try:
-        with ZipFile(path, "w", ZIP_DEFLATED) as archive, archive.open(member, "w", force_zip64=True) as file:
-            for chunk in lines.iter_slices(100_000):
-                file.write(chunk.write_csv(include_header=False, quote_style="never").encode())
-    except OSError as error:
-        raise NewsrecError(f"{path} cannot be written: {error.strerror}.") from error
+    with (
+        writing(path),
+        ZipFile(path, "w", ZIP_DEFLATED) as archive,
+        archive.open(member, "w", force_zip64=True) as file,
+    ):
+        for chunk in lines.iter_slices(100_000):
+            file.write(chunk.write_csv(include_header=False, quote_style="never").encode())

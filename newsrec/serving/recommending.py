@@ -1,8 +1,8 @@
 """`recommend`: each reader's top stories, with reasons."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 import polars as pl
 
@@ -10,6 +10,7 @@ from newsrec.errors import NewsrecError
 from newsrec.evaluation.cluster import runner_at
 from newsrec.evaluation.features import Family, read_features
 from newsrec.evaluation.top_lists import best_first, first_of_each
+from newsrec.names import Ids, as_ids
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.progress import log
 from newsrec.serving.filters import Filters
@@ -19,7 +20,7 @@ from newsrec.text import fit_vectors
 from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.scope import Scope
-from newsrec.warehouse.settings import Moment, supported_tasks, to_utc
+from newsrec.warehouse.settings import Moment, supported_tasks, to_utc, utc_now
 
 LONGEST_LIST = 1000
 POPULARITY = Family("popularity", "history", is_own=False)
@@ -38,7 +39,7 @@ _OUTPUT = """
 
 
 def recommend(
-    users: str | int | Iterable[str | int] = (),
+    users: Ids = (),
     *,
     db: PathLike = DEFAULT_DB,
     all: bool = False,
@@ -46,7 +47,7 @@ def recommend(
     at: Moment | None = None,
     max_age: str | timedelta | None = None,
     max_per_section: int | None = None,
-    exclude: Iterable[str | int] = (),
+    exclude: Ids = (),
     where: str | None = None,
     cluster: str | None = None,
 ) -> pl.DataFrame:
@@ -56,12 +57,12 @@ def recommend(
     the most-read stories. `exclude` holds story ids, and `where` is an SQL condition on `articles`, its extra
     columns and `classes`. The lists replace these readers' earlier ones in the table `recommendations`.
     """
-    wanted = [str(user).strip() for user in ([users] if isinstance(users, str | int) else users)]
+    wanted = as_ids(users)
     if bool(wanted) == all:
         raise NewsrecError("Name the readers (or a file of them, with --users), or else give --all.")
     if not 1 <= k <= LONGEST_LIST:
         raise NewsrecError(f"-k must be from 1 to {LONGEST_LIST:,}; got {k}.")
-    filters = Filters(max_age, max_per_section, [exclude] if isinstance(exclude, str) else [*exclude], where)
+    filters = Filters(max_age, max_per_section, as_ids(exclude), where)
     with runner_at(cluster) as runner, open_warehouse(db) as warehouse, Scope(warehouse) as scope:
         task, (cut, as_of) = _model_task(scope), _moments(scope, at)
         if cut == end_of_data(scope):  # a bot of the last day is known by now, though that day has not ended
@@ -163,7 +164,7 @@ def _store(warehouse: Connection, scope: Scope, made: pl.DataFrame, user_ids: pl
     if empty := len(user_ids) - made["user_id"].n_unique():
         log.info("Note: no story is left for %s reader(s): all were read, withdrawn or filtered out.", f"{empty:,}")
     rows = made.filter(~Forgotten(warehouse).among(made["user_id"])).drop("title", "url")
-    times = {"made_at": datetime.now(UTC).replace(tzinfo=None), "as_of": data_until and as_of, "data_until": data_until}
+    times = {"made_at": utc_now(), "as_of": data_until and as_of, "data_until": data_until}
     with warehouse.transaction():
         with warehouse.lend(user_ids.to_frame()) as readers:
             warehouse.execute(f"delete from recommendations where user_id in (from {readers})")

@@ -5,7 +5,7 @@ types listed here. Anything else in its place is ignored and fitted anew.
 """
 
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from importlib.metadata import version
 from typing import Any
 
@@ -24,7 +24,7 @@ from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.install import digest
 from newsrec.warehouse.runs import data_version
 from newsrec.warehouse.scope import Scope
-from newsrec.warehouse.settings import settings_for
+from newsrec.warehouse.settings import settings_for, utc_now
 
 _TRUSTED = [
     "newsrec.evaluation.features.Family",
@@ -85,7 +85,7 @@ def current_model(warehouse: Connection, scope: Scope) -> Model:
         log.info("Note: %s", note)
     with step("Fitting auto", "it is stored for next time"):
         model = _fit(scope, usable)
-    row = {"task": scope.task, "fingerprint": fingerprint, "fitted_at": datetime.now(UTC).replace(tzinfo=None)}
+    row = {"task": scope.task, "fingerprint": fingerprint, "fitted_at": utc_now()}
     with warehouse.transaction():
         warehouse.execute("delete from stored_models where task = $1", scope.task)
         warehouse.append("stored_models", pl.DataFrame([row | {"model": skops.io.dumps(model)}]))

@@ -1,9 +1,7 @@
 """The demo's rows, which make way for real ones."""
 
-import re
-
 from newsrec.warehouse.connection import Connection
-from newsrec.warehouse.install import TABLE_FILES
+from newsrec.warehouse.install import shipped_tables
 
 # Besides the tables that have a source_id or a run_id.
 _DERIVED = ("recommendations", "stored_models", "feature_audits", "article_languages", "word_stems")
@@ -19,9 +17,7 @@ def holds_only_demo(db: Connection) -> bool:
 
 def remove_demo(db: Connection) -> None:
     """Delete the demo's rows and all that was learnt from them. The analyst's views, tables and edits stay."""
-    schema = "".join(file.read_text(encoding="utf-8") for file in TABLE_FILES)
-    shipped = re.findall(r"create table if not exists (\w+)", schema)
     keyed = db.rows("select distinct table_name from duckdb_columns() where column_name in ('source_id', 'run_id')")
-    for table in (*(name for (name,) in keyed if name in shipped), *_DERIVED):
+    for table in (*(name for (name,) in keyed if name in shipped_tables()), *_DERIVED):
         db.execute(f"delete from {table}")
     db.execute("update settings set language = null")  # so that it is detected anew

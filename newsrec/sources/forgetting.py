@@ -1,10 +1,9 @@
 """Erasing readers."""
 
-from collections.abc import Iterable
-
 import polars as pl
 
 from newsrec.errors import NewsrecError
+from newsrec.names import Ids, as_ids
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.progress import step
 from newsrec.sources.forgotten import PERSON_COLUMN, Forgotten
@@ -14,13 +13,13 @@ from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.rewrite import rewrite
 
 
-def forget(users: str | int | Iterable[str | int], *, db: PathLike = DEFAULT_DB) -> pl.DataFrame:
+def forget(users: Ids, *, db: PathLike = DEFAULT_DB) -> pl.DataFrame:
     """Erase readers from every table, and keep them out of later loads. Returns the rows removed from each table.
 
     The file is written anew, so that its bytes do not hold the ids. The stored model is dropped, and is fitted again
     when next needed. Published copies, reports and the loaded files are not touched.
     """
-    ids = [str(user).strip() for user in ([users] if isinstance(users, str | int) else users)]
+    ids = as_ids(users)
     if not ids or not all(ids):
         raise NewsrecError("Name at least one reader to forget. An id cannot be blank.")
     with open_warehouse(db, other_files=True) as warehouse:

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,11 +11,12 @@ from typing import Any
 import polars as pl
 
 from newsrec.errors import NewsrecError
+from newsrec.names import Names
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.progress import log, step
 from newsrec.sources.demo_data import holds_only_demo, remove_demo
 from newsrec.sources.files import File, Inputs, found_files
-from newsrec.sources.options import ColumnMap, Names, Options, remember
+from newsrec.sources.options import ColumnMap, Options, remember
 from newsrec.sources.settling import Changes, settle_file, settle_source
 from newsrec.sources.storing import store
 from newsrec.sources.summary import file_notes, mapping_rows
@@ -24,6 +24,7 @@ from newsrec.sources.unloading import remove_sources
 from newsrec.sources.writer import statement
 from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.file import open_warehouse
+from newsrec.warehouse.settings import utc_now
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,7 @@ class _Batch:
             "path": str(file.path),
             "layout": plan.layout,
             "kind": plan.kind,
-            "loaded_at": datetime.now(UTC).replace(tzinfo=None),
+            "loaded_at": utc_now(),
             "is_simulated": self._is_simulated,
             "digest": file.digest,
             "mapping": json.dumps(mapping),

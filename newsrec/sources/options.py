@@ -1,17 +1,16 @@
 """What the user says about a file, and remembering it for the next."""
 
 import json
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 from zoneinfo import available_timezones
 
 from newsrec.errors import NewsrecError, check_names
+from newsrec.names import Names, split_names
 from newsrec.sources.fields import FIELD_BY_NAME, FIELDS, plain
 from newsrec.warehouse.connection import Connection
 
-Names = str | Iterable[str] | None
 ColumnMap = Mapping[str, str] | Names
 
 
@@ -38,7 +37,7 @@ class Options:
         if timezone:
             check_names("time zone", [timezone], available_timezones())
         check_names("date order", [dates] if dates else [], ("day-first", "month-first"))
-        return cls(_column_map(map), timezone, dates, _names(implicit), _names(explicit), _names(strong))
+        return cls(_column_map(map), timezone, dates, split_names(implicit), split_names(explicit), split_names(strong))
 
     @property
     def given(self) -> dict[str, Any]:
@@ -69,14 +68,9 @@ class Options:
         return replace(replace(earlier, **self.given), map=kept | self.map)
 
 
-def _names(names: Names, separator: str = ",") -> list[str]:
-    texts = [names] if isinstance(names, str) else names or []
-    return [name.strip() for text in texts for name in re.split(separator, text) if name.strip()]
-
-
 def _column_map(given: ColumnMap) -> dict[str, str]:
     if not isinstance(given, Mapping):
-        pairs = [pair.partition("=") for pair in _names(given, r",(?=\s*\w+\s*=)")]
+        pairs = [pair.partition("=") for pair in split_names(given, r",(?=\s*\w+\s*=)")]
         if wrong := [name for name, equals, _ in pairs if not equals]:
             raise NewsrecError(f"--map takes FIELD=COLUMN, such as user_id=visitor; got '{wrong[0]}'.")
         given = {name.strip(): column.strip() for name, _, column in pairs}

@@ -4,6 +4,7 @@ import polars as pl
 import Stemmer
 
 from newsrec.errors import check_names
+from newsrec.names import choices
 
 NO_LANGUAGE = "none"  # no stop words and no stemming
 SMALLEST_SHARE = 0.03  # of the stories, for a language to count as one of the collection's
@@ -28,8 +29,7 @@ _CODES = {
 
 def parse(language: str | None) -> list[str]:
     """The languages in a setting such as `english,portuguese` or `da`. Empty if they are yet to be detected."""
-    typed = [part.strip().lower() for part in (language or "").split(",")]
-    names = list(dict.fromkeys(_CODES.get(name, name) for name in typed if name not in ("", "auto")))
+    names = list(dict.fromkeys(_CODES.get(name, name) for name in choices(language) if name != "auto"))
     check_names("language", names, [*Stemmer.algorithms(), NO_LANGUAGE])
     return names
 

@@ -110,11 +110,11 @@ def _tables(db: Connection) -> set[str]:
 
 def own_tables(db: Connection) -> set[str]:
     """The tables that the analyst has made."""
-    return _tables(db) - _shipped_tables()
+    return _tables(db) - shipped_tables()
 
 
 @cache
-def _shipped_tables() -> set[str]:
+def shipped_tables() -> set[str]:
     sql = "".join(file.read_text(encoding="utf-8") for file in TABLE_FILES)
     return set(re.findall(r"create table if not exists (\w+)", sql))
 
@@ -137,7 +137,7 @@ def _versioned(db: Connection, definitions: Mapping[str, Definition]) -> dict[st
         read = plainly_read(definition.sql) if is_shipped else relations_read(db, definition.sql, helpers)
         found = {name.removeprefix("main.") for name in read}
         for name in found:  # a run's private copies are found only by their bare names
-            if (bare := name.rpartition(".")[2]) != name and bare in {*definitions, *_shipped_tables()}:
+            if (bare := name.rpartition(".")[2]) != name and bare in {*definitions, *shipped_tables()}:
                 raise blame(definition.name, f"Write {bare}, not {name}.", [definition.name], {})
         return tuple(sorted(found & {*definitions, *tables, *helpers} - {definition.name}))
 

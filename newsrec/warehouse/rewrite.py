@@ -5,13 +5,14 @@ DuckDB leaves deleted rows in a file's bytes, so only a fresh copy can be said n
 
 import glob
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import duckdb
 
-from newsrec.errors import NewsrecError
+from newsrec.errors import NewsrecError, writing
 from newsrec.warehouse.connection import Connection, literal, quoted
 from newsrec.warehouse.file import CONFIG, Warehouse
 
@@ -26,12 +27,9 @@ def rewrite(warehouse: Warehouse, target: Path, tables: Mapping[str, str], *, on
     Open the warehouse with `other_files=True`, and call this last and outside any transaction: it closes the file.
     """
     target = target.resolve()
-    prefix = f".{target.name}.newsrec-"
     try:
-        for abandoned in target.parent.glob(f"{glob.escape(prefix)}*"):  # by a killed run; it may hold erased readers
-            shutil.rmtree(abandoned)
-        with TemporaryDirectory(prefix=prefix, dir=target.parent) as folder:
-            copy = Path(folder) / "copy.duckdb"
+        with writing(target), _folder_beside(target) as folder:
+            copy = folder / "copy.duckdb"
             storage = literal(CONFIG["storage_compatibility_version"])
             try:
                 warehouse.execute(f"attach {literal(str(copy))} as {_COPY} (read_write, storage_version {storage})")
@@ -43,12 +41,19 @@ def rewrite(warehouse: Warehouse, target: Path, tables: Mapping[str, str], *, on
                 shutil.copymode(target, copy)
             Path(f"{target}.wal").unlink(missing_ok=True)  # the old file's log must not be replayed on the new one
             copy.replace(target)
-    except OSError as error:
-        raise NewsrecError(f"{target} cannot be written: {error.strerror}.") from error
     except duckdb.OutOfMemoryException:
         raise
     except duckdb.Error as error:
         raise NewsrecError(f"{target} is unchanged, as the new copy could not be made. {error}") from error
+
+
+@contextmanager
+def _folder_beside(target: Path) -> Iterator[Path]:
+    prefix = f".{target.name}.newsrec-"
+    for abandoned in target.parent.glob(f"{glob.escape(prefix)}*"):  # by a killed run; it may hold erased readers
+        shutil.rmtree(abandoned)
+    with TemporaryDirectory(prefix=prefix, dir=target.parent) as folder:
+        yield Path(folder)
 
 
 def _fill(db: Connection, tables: Mapping[str, str], only: bool) -> None:

@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from importlib.metadata import version
 
 import polars as pl
@@ -13,6 +12,7 @@ import polars as pl
 from newsrec.progress import log, timed_steps
 from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.install import digest
+from newsrec.warehouse.settings import utc_now
 
 SEED = 0
 MAIN_METRIC = {"rating": "mse", "click": "auc", "topn": "ndcg@10"}
@@ -75,7 +75,7 @@ def record_run(warehouse: Connection, kind: str, settings: Mapping[str, object])
 
     Kinds are `compare rating`, `study reads` and so on. Do the work in a `Scope`, which is outside the transaction.
     """
-    started_at, started = datetime.now(UTC).replace(tzinfo=None), time.perf_counter()
+    started_at, started = utc_now(), time.perf_counter()
     with warehouse.transaction(), timed_steps() as timings:
         run = RunWriter(warehouse, warehouse.value("select coalesce(max(run_id), 0) + 1 from runs"), kind, {**settings})
         yield run

@@ -29,6 +29,10 @@ class Settings:
     is_temporal: bool
 
 
+def utc_now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
 def to_utc(moment: Moment, option: str) -> datetime:
     """A time as the file stores it: UTC, with no zone. Text is ISO 8601."""
     if isinstance(moment, str):

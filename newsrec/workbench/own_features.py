@@ -124,12 +124,9 @@ def _tagged(db: Connection, view: str, sql: str, tasks: Iterable[str]) -> Defini
 
 def _rehearse(db: Connection, definition: Definition) -> View:
     """The view as it would be installed, which checks its columns. The file is left as it was."""
-    db.con.begin()
-    try:
+    with db.transaction(keep=False):
         install(db, add=[definition])
         return installed_views(db)[definition.name]
-    finally:
-        db.con.rollback()
 
 
 def _check_rows(warehouse: Connection, settings: Settings, view: View) -> None:

@@ -9,7 +9,7 @@ import duckdb
 import polars as pl
 
 from newsrec.errors import NewsrecError
-from newsrec.paths import DEFAULT_DB, PathLike, shipped
+from newsrec.paths import DEFAULT_DB, PathLike, is_same_file, shipped
 from newsrec.progress import log, step
 from newsrec.warehouse.connection import Connection, quoted
 from newsrec.warehouse.file import connect, open_warehouse
@@ -52,7 +52,7 @@ def publish(file: PathLike, *, aggregates_only: bool = False, db: PathLike = DEF
     With `aggregates_only`, it holds just the dashboards and metrics that name no reader.
     """
     target = Path(file)
-    if target.exists() and Path(db).exists() and target.samefile(db):
+    if is_same_file(target, db):
         raise NewsrecError(f"{target} is the working file. Publish to another name, such as dashboards.duckdb.")
     if target.exists() and not _is_replaceable(target):
         raise NewsrecError(f"{target} is not a published copy, so it is left alone. Choose another name, or delete it.")
