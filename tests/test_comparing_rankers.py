@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 from polars.testing import assert_frame_equal
-from rows import at, insert_lists
+from rows import at, insert, insert_lists
 from sites import insert_reads, insert_shown, load_site
 from sklearn.linear_model import Ridge
 
@@ -117,3 +117,24 @@ def test_nemig_runs_frozen_in_file_order(real_data, db):
         0,
         3432,
     )
+
+
+def test_top_tens_of_the_whole_catalogue_do_not_depend_on_the_batches(site, monkeypatch):
+    whole = newsrec.compare("topn", db=site, models="random,collaborative")
+    monkeypatch.setattr(Limits, "batch_rows", 1500)
+    cut_up = newsrec.compare("topn", db=site, models="random,collaborative")
+    assert_frame_equal(stored(site, whole, "predictions"), stored(site, cut_up, "predictions"))
+
+
+def test_a_story_in_an_undated_history_is_not_first_opened_later(warehouse):
+    insert_reads(warehouse, ("v", "a", 0), ("v", "b", 0), ("u", "a", 30), ("u", "b", 30))
+    insert(warehouse, "raw_histories", [{"user_id": "u", "history_id": 1, "position": 1, "article_id": "a"}])
+    assert warehouse.rows("select user_id, article_id from topn_truth where is_reachable") == [("u", "b")]
+
+
+def test_lists_with_no_times_are_not_sliced_by_story_age(db):
+    with open_warehouse(db) as warehouse:
+        insert(warehouse, "raw_articles", [{"article_id": id_, "published_at": at()} for id_ in "ab"])
+        insert_lists(warehouse, [{"user_id": f"r{i}", "shown": "a+ b"} for i in range(10)])
+    run = newsrec.compare(db=db, models="most_read")
+    assert set(stored(db, run, "metrics")["slice"]) == {"all", "reader: new"}

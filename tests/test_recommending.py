@@ -8,12 +8,13 @@ import polars as pl
 import pytest
 import skops.io
 from polars.testing import assert_frame_equal
-from rows import at, insert
-from sites import insert_reads, load_site
+from rows import at, insert, insert_lists
+from sites import insert_reads, insert_shown, load_site
 
 import newsrec
 from newsrec import NewsrecError
 from newsrec.simulation import Site
+from newsrec.warehouse.definitions import shipped_definitions
 from newsrec.warehouse.file import open_warehouse
 
 
@@ -169,3 +170,82 @@ def test_ratings_alone_give_predicted_ratings_of_unrated_stories(db, has_times):
     assert lists["user_id"].n_unique() == ratings["user_id"].n_unique()
     assert lists.select(pl.col("score").is_between(1, 5).all(), pl.col("is_fallback").any()).row(0) == (True, False)
     assert_frame_equal(newsrec.recommend(db=db, all=True, k=3), lists)
+
+
+def test_a_story_withdrawn_since_the_logs_end_is_left_out(tiny):
+    newsrec.sql("update raw_articles set withdrawn_at = '2024-01-04' where article_id = 'hot'", db=tiny, write=True)
+    assert stories(tiny) == ["warm", "alike"]
+    assert stories(tiny, at=at(hours=61)) == ["hot", "warm", "alike"]
+
+
+def test_logs_with_no_times_offer_the_stories_that_are_out_now(db, tmp_path):
+    dates = {"old": (at(), None), "pulled": (None, at()), "embargoed": (at(days=90_000), None)}
+    with open_warehouse(db) as warehouse:
+        rows = [{"article_id": id_, "published_at": out, "withdrawn_at": gone} for id_, (out, gone) in dates.items()]
+        insert(warehouse, "raw_articles", rows)
+        insert(warehouse, "raw_events", [{"user_id": "v", "article_id": id_} for id_ in (*dates, "/sport")])
+        warehouse.execute("insert into pages values ('/sport', null, false)")
+    assert stories(db) == ["old"]
+    (tmp_path / "own.sql").write_text("select example_id, length(article_id) as n from examples")
+    newsrec.feature_add(tmp_path / "own.sql", db=db)
+    assert stories(db) == ["old"]
+
+
+def test_a_capped_list_is_full_while_any_section_has_an_unread_story(db):
+    ids = [(section, f"{section}-{n}") for section in range(25) for n in range(8)]
+    with open_warehouse(db) as warehouse:
+        insert(warehouse, "raw_articles", [{"article_id": id_, "section": str(section)} for section, id_ in ids])
+        insert_reads(warehouse, *(("v", id_, 30 - section) for section, id_ in ids))
+        insert_reads(warehouse, *(("u", id_, 31) for _, id_ in ids[:7]))
+    listed = stories(db, k=25, max_per_section=1)
+    assert len({story.split("-")[0] for story in listed}) == 25
+    assert "0-7" in listed
+
+
+def test_a_habit_counts_what_was_read_today_too(db):
+    with open_warehouse(db) as warehouse:
+        insert(warehouse, "raw_articles", [{"article_id": id_, "section": "sport"} for id_ in "abcd"])
+        insert_reads(warehouse, *(("u", id_, 1) for id_ in "abc"), ("u", "e", 30), ("v", "d", 30))
+    assert newsrec.recommend("u", db=db)["reason"].to_list() == ["in sport, as are 3 of the 4 stories they read"]
+
+
+def test_all_reaches_readers_of_later_unlabelled_lists(tiny):
+    with open_warehouse(tiny) as warehouse:
+        insert_lists(warehouse, [{"user_id": "late", "shown": "hot", "shown_at": at(hours=70), "is_clicked": None}])
+    assert "late" in newsrec.recommend(db=tiny, all=True)["user_id"]
+
+
+def test_a_past_moment_needs_a_read(db):
+    with open_warehouse(db) as warehouse:
+        insert_shown(warehouse, ("u", "a b", 0))
+    with pytest.raises(NewsrecError, match="before anything was read"):
+        stories(db, at=at(hours=1))
+
+
+def test_a_list_does_not_depend_on_who_else_is_asked_for(db):
+    """With no times the click model scores. Here it learns from the device, which only logged lists have."""
+    with open_warehouse(db) as warehouse:
+        insert(warehouse, "raw_articles", [{"article_id": id_} for id_ in "ab"])
+        phone, desk = {"shown": "a+ b", "device": "phone"}, {"shown": "a b+", "device": "desk"}
+        insert_lists(warehouse, [{"user_id": f"r{i}"} | (phone if i % 3 else desk) for i in range(300)])
+    lists = newsrec.recommend(db=db, all=True)
+    assert lists.group_by("article_id").agg(pl.col("score").n_unique())["score"].to_list() == [1, 1]
+
+
+def test_a_family_found_to_leak_leaves_the_stored_model(site, tmp_path):
+    (tmp_path / "own.sql").write_text("select example_id, length(article_id) as n from examples")
+    newsrec.feature_add(tmp_path / "own.sql", db=site)
+    fingerprints = set()
+    for verdict in ("passes", "sees the future"):
+        newsrec.sql(f"update feature_audits set verdict = '{verdict}'", db=site, write=True)
+        newsrec.recommend("U7", db=site)
+        fingerprints.add(newsrec.sql("select fingerprint from stored_models", db=site).item())
+    assert len(fingerprints) == 2
+
+
+def test_leaking_popularity_is_refused(tiny):
+    honest = shipped_definitions()["features_popularity"].sql
+    leak = f"select f.* replace (e.label as reads_1h) from ({honest}) as f inner join examples as e using (example_id)"
+    newsrec.sql(f"create or replace view features_popularity as {leak}", db=tiny, write=True)
+    with pytest.raises(NewsrecError, match="features_popularity, which now leaks"):
+        stories(tiny)

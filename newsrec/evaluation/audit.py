@@ -61,7 +61,7 @@ def usable_families(warehouse: Connection, scope: Scope) -> tuple[list[Family], 
     """
     every, notes = families(scope), _set_aside(warehouse)
     doubted = [family for family in every if is_touched(scope, family.view)]
-    if not doubted:
+    if not doubted or scope.task not in supported_tasks(warehouse):  # with no examples, nothing is learnt
         return every, notes
     # The default cut, as the scope's own may leave no test period.
     settings = resolve(warehouse, scope.task, replay=scope.value("select replay from settings"))

@@ -12,7 +12,7 @@ from newsrec.evaluation.intervals import Contender
 from newsrec.evaluation.request import Request
 from newsrec.evaluation.scorecard import Assessment, Scorecard, assess
 from newsrec.evaluation.top_lists import Catalogue, best_first, first_of_each
-from newsrec.evaluation.training import read_training
+from newsrec.evaluation.training import check_baseline, read_training
 from newsrec.models.rankers import BASELINE, RANKERS
 from newsrec.models.rankers.auto import Auto
 from newsrec.models.rankers.base import CatalogueRanker, Ranker, Training
@@ -66,8 +66,7 @@ def compare_rankers(request: Request) -> pl.DataFrame:
     learnt = [family for family in request.families if family.name in (request.feature_sets or [family.name])]
     learnt = learnt if any(ranker.is_learner for ranker in rankers.values()) else []
     read = [family for family in request.families if family in learnt or _is_read(family, rankers.values())]
-    if all(family.name != "popularity" for family in request.families):
-        raise NewsrecError("The baselines need features_popularity, which now leaks. Undo the change to its views.")
+    check_baseline(request.families)
     sample = training_batch(train, scope.task)
     if len(sample) < len(train):
         run.note(f"Models learn from a sample of {len(sample):,} of the {len(train):,} training lists.")

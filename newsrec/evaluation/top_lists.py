@@ -34,7 +34,7 @@ class Catalogue:
         lists = scope.frame("select group_id, user_id, occurred_at from lists order by user_id, occurred_at")
         offered = scope.frame("from topn_catalogue")
         days, self._users = lists["occurred_at"].unique().sort(), lists["user_id"].unique(maintain_order=True)
-        stories = offered["article_id"].unique()
+        stories = scope.frame("select article_id from articles").to_series()  # all, so that no batch has its own draw
         self._stories = stories.gather(stories.hash(SEED).arg_sort())
         self._groups = lists["group_id"]
         self._reader, self._day = places(lists["user_id"], self._users), places(lists["occurred_at"], days)

@@ -6,12 +6,18 @@ from functools import cache, partial
 import numpy as np
 import polars as pl
 
+from newsrec.errors import NewsrecError
 from newsrec.evaluation.features import Family, feature_columns, read_features
 from newsrec.evaluation.reads_data import reads_data
 from newsrec.evaluation.scorecard import as_predictions
 from newsrec.models.rankers.base import Scores, Training
 from newsrec.warehouse.runs import MAIN_METRIC
 from newsrec.warehouse.scope import Scope
+
+
+def check_baseline(usable: Sequence[Family]) -> None:
+    if all(family.name != "popularity" for family in usable):
+        raise NewsrecError("The baselines need features_popularity, which now leaks. Undo the change to its views.")
 
 
 def read_training(scope: Scope, lists: pl.DataFrame, read: Sequence[Family], learnt: Sequence[Family]) -> Training:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from pathlib import Path
 
 import duckdb
 import polars as pl
@@ -23,15 +24,8 @@ _EXTRA_TYPES = """
     from (select unnest(map_entries(extra), recursive := true) from articles) group by key order by key
 """
 _CLASSES = "(select list(c.class) from article_classes as c where c.article_id = articles.article_id) as classes"
-# Each section takes turns in the queue, so that a capped list can still be filled from its shortlist.
-_SECTIONS_IN_TURN = """
-    select occurred_at, article_id, row_number() over (order by turn, place) as place
-    from (
-        select p.*, case when a.section is null then 0
-            else (row_number() over (partition by a.section order by p.place) - 1) // $1 end as turn
-        from topn_pool as p inner join articles as a using (article_id)
-    )
-"""
+_NOT_OUT = "select article_id from articles where withdrawn_at <= $1 or published_at > $1"
+_CAPPED_SHORTLISTS = (Path(__file__).parent / "capped_shortlists.sql").read_text(encoding="utf-8")
 
 
 @dataclass(frozen=True)
@@ -41,9 +35,13 @@ class Filters:
     exclude: list[str]
     where: str | None
 
-    def apply(self, scope: Scope, as_of: datetime, shortlist_size: int) -> None:
-        """Fix the scope's queue of stories for lists made at `as_of`."""
-        offered = scope.frame("from topn_catalogue")
+    def __post_init__(self) -> None:
+        if self.max_per_section is not None and self.max_per_section < 1:
+            raise NewsrecError(f"--max-per-section must be 1 or more; got {self.max_per_section}.")
+
+    def apply(self, scope: Scope, as_of: datetime, shown_at: datetime) -> None:
+        """Fix the scope's queue of stories for lists made at `as_of`, of those that are out at `shown_at`."""
+        offered = scope.frame("from topn_catalogue").join(scope.frame(_NOT_OUT, shown_at), "article_id", "anti")
         offered = offered.filter(~pl.col("article_id").is_in(self.exclude))
         if self.max_age is not None:
             if not scope.value("select is_temporal from settings"):
@@ -53,12 +51,12 @@ class Filters:
         if self.where is not None:
             offered = offered.join(_matching(scope, self.where), "article_id", "semi")
         scope.replace("topn_catalogue", offered)
-        if self.max_per_section is None:
-            scope.replace("topn_pool", "from topn_pool")
-        elif self.max_per_section < 1:
-            raise NewsrecError(f"--max-per-section must be 1 or more; got {self.max_per_section}.")
-        else:
-            scope.replace("topn_pool", _SECTIONS_IN_TURN, min(self.max_per_section, shortlist_size) * 4)
+        scope.replace("topn_pool", "from topn_pool")
+
+    def shortlist(self, scope: Scope) -> None:
+        """Give the scope's current lists candidates from enough sections."""
+        if self.max_per_section is not None:
+            scope.replace("topn_shortlists", _CAPPED_SHORTLISTS, self.max_per_section)
 
     def capped(self, ordered: pl.DataFrame) -> pl.DataFrame:
         """Candidates, best first, without those past their section's limit. Stories with no section have none."""

@@ -14,7 +14,7 @@ from newsrec.names import Ids, as_ids
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.progress import log
 from newsrec.serving.filters import Filters
-from newsrec.serving.stored_model import Model, current_model, end_of_data, train_until
+from newsrec.serving.stored_model import Model, current_model, end_of_data, next_minute, train_until
 from newsrec.sources.forgotten import Forgotten
 from newsrec.text import fit_vectors
 from newsrec.warehouse.connection import Connection
@@ -25,8 +25,9 @@ from newsrec.warehouse.settings import Moment, supported_tasks, to_utc, utc_now
 LONGEST_LIST = 1000
 POPULARITY = Family("popularity", "history", is_own=False)
 
+# The ids are negative, so that no feature takes a list for the impression with its number.
 _LISTS = """
-    select row_number() over (order by user_id) as group_id, user_id, $1::timestamp as occurred_at,
+    select -row_number() over (order by user_id desc) as group_id, user_id, $1::timestamp as occurred_at,
         'test' as split, 0 as fold, case when $2 = 'click' then r.history_id end as history_id,
         coalesce(r.first_read_at >= $1, true) as is_fallback
     from wanted left join readers as r using (user_id) order by group_id
@@ -79,7 +80,7 @@ def recommend(
         with scope.lend(pl.DataFrame({"user_id": wanted}).unique() if readers is None else readers, "wanted"):
             lists = scope.frame(_LISTS, as_of, task)
         scope.replace("lists", lists.head(1))
-        filters.apply(scope, as_of, size)
+        filters.apply(scope, as_of, max(as_of, utc_now()) if at is None else as_of)
         work = Recommending(model, task, k, filters)
         made = pl.concat(runner.run(scope, work, lists.with_columns(size=size)))
         _store(warehouse, scope, made, lists["user_id"], as_of)
@@ -107,6 +108,7 @@ class Recommending:
         return ["reasons", *(family.view for family in self.model.families)] if self.task == "topn" else []
 
     def __call__(self, scope: Scope) -> Iterator[pl.DataFrame]:
+        self.filters.shortlist(scope)
         scored = self._scored(scope).join(scope.frame("select article_id, section from articles"), "article_id")
         picks = first_of_each(self.filters.capped(best_first(scored)), self.k)
         picks = picks.select(
@@ -147,13 +149,13 @@ def _moments(scope: Scope, at: Moment | None) -> tuple[datetime, datetime]:
     """The end of the model's training period, and the moment that the lists are for."""
     if (end := end_of_data(scope)) is None:
         raise NewsrecError("The file has no reads, clicks or ratings to recommend from. Load some first.")
-    if at is None:
-        return end, end
+    if at is None:  # unlabelled impressions may run on past the last outcome
+        return end, max(end, next_minute(scope.value("select max(occurred_at) from click_lists") or datetime.min))
     as_of = to_utc(at, "--at")
     if scope.value("select last_at is null from data_period"):
         raise NewsrecError("--at needs data with times, and this data has none.")
-    if as_of <= (first := scope.value("select min(due_at) from first_reads")):
-        raise NewsrecError(f"--at {as_of} is before anything was read: the data starts at {first}.")
+    if (first := scope.value("select min(due_at) from first_reads")) is None or as_of <= first:
+        raise NewsrecError(f"--at {as_of} is before anything was read. The first read: {first or 'none'}.")
     return min(as_of, end), as_of
 
 

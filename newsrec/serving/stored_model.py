@@ -14,7 +14,7 @@ import polars as pl
 from newsrec.evaluation.audit import usable_families
 from newsrec.evaluation.batches import sized_lists, training_batch
 from newsrec.evaluation.features import Family, feature_columns, read_features
-from newsrec.evaluation.training import read_training
+from newsrec.evaluation.training import check_baseline, read_training
 from newsrec.models.rankers.auto import Auto
 from newsrec.models.rankers.base import Scores
 from newsrec.models.rankers.rules import MostRead
@@ -54,7 +54,11 @@ class Model:
 def end_of_data(db: Connection, before: datetime = datetime.max) -> datetime | None:
     """The first whole minute by which the outcome of everything that happened `before` some time is known."""
     last = db.value("select max(due_at) from logged_facts where kind != 'shown' and occurred_at < $1", before)
-    return last and last.replace(second=0, microsecond=0) + timedelta(minutes=1)
+    return last and next_minute(last)
+
+
+def next_minute(moment: datetime) -> datetime:
+    return moment.replace(second=0, microsecond=0) + timedelta(minutes=1)
 
 
 def train_until(scope: Scope, task: str, cut: datetime, replay: str = "live") -> None:
@@ -68,9 +72,13 @@ def current_model(warehouse: Connection, scope: Scope) -> Model:
     """The stored model for the scope's settings, fitted first if it is missing or out of date."""
     import skops.io
 
+    usable, notes = usable_families(warehouse, scope)
+    for note in notes:
+        log.info("Note: %s", note)
     fingerprint = digest(
         data_version(warehouse),
         str(scope.rows("from settings")),
+        *(family.name for family in usable),
         *(view.version for _, view in sorted(scope.views.items())),
         *map(version, ("duckdb", "scikit-learn")),
     )
@@ -80,9 +88,6 @@ def current_model(warehouse: Connection, scope: Scope) -> Model:
                 return model
         except Exception as error:  # whatever is wrong with the bytes, the cure is the same
             log.info("Note: the stored model is not one that newsrec can use (%s).", type(error).__name__)
-    usable, notes = usable_families(warehouse, scope)
-    for note in notes:
-        log.info("Note: %s", note)
     with step("Fitting auto", "it is stored for next time"):
         model = _fit(scope, usable)
     row = {"task": scope.task, "fingerprint": fingerprint, "fitted_at": utc_now()}
@@ -101,6 +106,7 @@ def _fit(scope: Scope, usable: list[Family]) -> Model:
         scope.replace("lists", lists.drop("size"))
         examples = read_features(scope, before_reading)
         return Model(before_reading, fit_auto(examples, feature_columns(examples, before_reading)), MostRead())
+    check_baseline(usable)
     fit_vectors(scope)
     training = read_training(scope, training_batch(lists, scope.task), usable, usable)
     auto = Auto().fit(training)

@@ -16,7 +16,10 @@ select
     listed.url,
     listed.published_at,
     -- A section front in an impression list is withdrawn from the start, so that it is never recommended.
-    case when fronts.page is null then listed.withdrawn_at else first_logs.first_logged_at end as withdrawn_at,
+    case
+        when fronts.page is null then listed.withdrawn_at
+        else coalesce(first_logs.first_logged_at, timestamp '1970-01-01')
+    end as withdrawn_at,
     coalesce(listed.published_at, first_logs.first_logged_at) as available_at,
     listed.extra
 from listed

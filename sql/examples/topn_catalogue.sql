@@ -1,15 +1,14 @@
 -- One row is a story that can be recommended at the time of some list: known by then, and not withdrawn.
+-- With no times in the logs, every story counts as known.
 -- @cache
 -- @tasks topn
 with moments as (
-    select distinct occurred_at from lists
+    select distinct lists.occurred_at, case when s.is_temporal then lists.occurred_at end as known_before
+    from lists
+    inner join settings as s on s.task = 'topn'
 )
 
-select moments.occurred_at, a.article_id
-from moments
-inner join articles as a on coalesce(a.available_at, timestamp '1900-01-01') < moments.occurred_at
-cross join settings as s
-where
-    s.task = 'topn'
-    and (a.available_at is not null or not s.is_temporal)
-    and coalesce(a.withdrawn_at > moments.occurred_at, true)
+select m.occurred_at, a.article_id
+from moments as m
+cross join articles as a
+where (a.available_at < m.known_before or m.known_before is null) and coalesce(a.withdrawn_at > m.occurred_at, true)

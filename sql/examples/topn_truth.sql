@@ -1,16 +1,23 @@
 -- One row is a story that a reader first opened on a day: what that day's top ten should have held.
+-- A story in one of their undated histories was opened before, and so is left out.
 -- day_at: 00:00 of the day, when the list is made.
 -- due_at: When a running site would know of the read.
 -- is_reachable: Whether the story was known, and not withdrawn, at 00:00. Other reads are counted but not scored.
 -- @cache
 -- @tasks topn
-with dated as (
+with undated as (
+    select user_id, article_id from histories
+    where read_at is null
+),
+
+dated as (
     select
-        user_id,
-        article_id,
-        due_at,
-        read_at::date::timestamp as day_at
-    from first_reads
+        r.user_id,
+        r.article_id,
+        r.due_at,
+        r.read_at::date::timestamp as day_at
+    from first_reads as r
+    anti join undated using (user_id, article_id)
 )
 
 select

@@ -37,6 +37,7 @@ ages as (
     from tested
     inner join chosen on tested.group_id = chosen.group_id
     inner join articles as a on chosen.article_id = a.article_id
+    inner join settings as s on s.is_temporal
     where a.available_at is not null
     group by all
 )

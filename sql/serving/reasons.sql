@@ -9,10 +9,10 @@ with shelves as (
 ),
 
 habits as (
-    select r.profile_id, shelves.shelf, count(*) as stories, sum(count(*)) over (partition by r.profile_id) as total
-    from profile_reads as r
+    select r.group_id, shelves.shelf, count(*) as stories, sum(count(*)) over (partition by r.group_id) as total
+    from topn_barred as r
     inner join shelves on r.article_id = shelves.article_id
-    group by r.profile_id, shelves.shelf
+    group by r.group_id, shelves.shelf
 ),
 
 likes as (
@@ -32,7 +32,7 @@ select
         end,
         case
             when habits.stories >= 3 and habits.stories >= habits.total / 4
-                then habits.shelf || format(', as are {} of their last {} stories', habits.stories, habits.total)
+                then habits.shelf || format(', as are {} of the {} stories they read', habits.stories, habits.total)
         end,
         buzz.buzz,
         'published on ' || strftime(a.published_at, '%-d %B %Y'),
@@ -41,9 +41,8 @@ select
 from examples as e
 inner join settings as s on s.task = 'topn'
 inner join articles as a on e.article_id = a.article_id
-inner join list_profiles as p on e.group_id = p.group_id
 inner join shelves on e.article_id = shelves.article_id
 left join likes on e.example_id = likes.example_id
 left join first_reads as r on e.user_id = r.user_id and likes.like_id = r.article_id
-left join habits on p.profile_id = habits.profile_id and shelves.shelf = habits.shelf
+left join habits on e.group_id = habits.group_id and shelves.shelf = habits.shelf
 left join story_buzz as buzz on e.occurred_at = buzz.occurred_at and e.article_id = buzz.article_id
