@@ -1,5 +1,7 @@
 from datetime import datetime
+from importlib.util import find_spec
 
+import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 from rows import at, insert, insert_lists
@@ -9,6 +11,7 @@ from sklearn.linear_model import Ridge
 import newsrec
 from newsrec import NewsrecError
 from newsrec.limits import Limits
+from newsrec.models.reads import READS_MODELS
 from newsrec.warehouse.file import open_warehouse
 
 
@@ -138,3 +141,31 @@ def test_lists_with_no_times_are_not_sliced_by_story_age(db):
         insert_lists(warehouse, [{"user_id": f"r{i}", "shown": "a+ b"} for i in range(10)])
     run = newsrec.compare(db=db, models="most_read")
     assert set(stored(db, run, "metrics")["slice"]) == {"all", "reader: new"}
+
+
+def test_a_test_lists_history_serves_its_reader_and_no_other(db):
+    """Readers like either sport or politics. `new` and `other` first come in the test, with a history."""
+    titles = {f"{topic}{n}": f"{topic} {topic}word{n % 2}" for topic in ("sport", "politics") for n in range(12)}
+    tastes = {f"r{i}": "sport" if i % 2 else "politics" for i in range(30)} | {"new": "sport", "other": "sport"}
+    with open_warehouse(db) as warehouse:
+        insert(warehouse, "raw_articles", [{"article_id": id_, "title": title} for id_, title in titles.items()])
+        for i, (user, topic) in enumerate(tastes.items()):
+            reader = {"user_id": user, "history_id": i}
+            entries = [{"article_id": f"{topic}{n}", "position": n, "is_strong": n < 3} for n in range(1, 12)]
+            insert(warehouse, "raw_histories", [reader | entry for entry in entries])
+            shown = "sport0 politics0".replace(f"{topic}0", f"{topic}0+")
+            insert_lists(warehouse, [reader | {"shown": shown, "shown_at": at(hours=i)}])
+
+    def scores():
+        models = [*READS_MODELS, *["als"] * bool(find_spec("implicit"))]
+        rows = stored(db, newsrec.compare("click", db=db, models=models, test_from=at(hours=30)), "predictions")
+        assert set(rows["model"]) == set(models)
+        return rows.pivot("article_id", index=["user_id", "model"], values="score")
+
+    before = scores()
+    change = "update raw_histories set article_id = replace(article_id, 'sport', 'politics') where user_id = 'other'"
+    newsrec.sql(change, db=db, write=True)
+    after = scores()
+    assert (before["sport0"] > before["politics0"]).all()
+    assert after.filter(user_id="other").select(pl.col("politics0") > pl.col("sport0")).to_series().all()
+    assert_frame_equal(after.filter(user_id="new"), before.filter(user_id="new"))

@@ -9,7 +9,7 @@ from sklearn import metrics
 from sklearn.isotonic import IsotonicRegression
 
 import newsrec
-from newsrec.evaluation.reads_data import reads_data
+from newsrec.evaluation.reads_data import reads_data, training_reads
 from newsrec.simulation import Site
 from newsrec.studies.reads import plan
 from newsrec.studies.reads.baselines import baselines
@@ -51,7 +51,8 @@ def test_undated_histories_of_earlier_lists_count_for_the_click_task(warehouse):
     insert(warehouse, "raw_histories", [entry | {"position": 1} for entry in entries])
     store_defaults(warehouse)
     with Scope(warehouse) as scope:
-        data = reads_data(scope, at(days=1))
+        scope.configure(test_from=at(days=1))
+        data = training_reads(scope).crowd
     assert pairs(data.reads, data.user_ids, data.article_ids) == {"u:a", "u:old0"}
     assert data.article_ids.filter(data.is_training).to_list() == ["a", "b", "old0"]
 

@@ -1,6 +1,8 @@
 """Reads and TF-IDF, handed from SQL to the reads paper's models as sparse matrices."""
 
+from dataclasses import replace
 from datetime import datetime
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -10,47 +12,58 @@ from newsrec.models.reads.base import ReadsData, places
 from newsrec.warehouse.scope import Scope
 
 _READS = """
-    select user_id, article_id, bool_or(is_strong) as is_strong
-    from (
-        select user_id, article_id, coalesce(strong_at < $1, false) as is_strong
-        from first_reads where due_at < $1 and due_at >= $2
-        union all
-        select user_id, article_id, is_strong
-        from histories
-        where read_at is null and history_id in (select history_id from click_lists where occurred_at < $1)
-            and (select task = 'click' from settings)
-    )
-    group by all
+    select user_id, article_id, coalesce(strong_at < $1, false) as is_strong
+    from first_reads where due_at < $1 and due_at >= $2
 """
 _STORIES = """
-    select article_id, coalesce(available_at < $1 and available_at >= $2, false)
-        or (available_at is null and article_id in (select article_id from training_articles)) as was_available
+    select article_id, coalesce(
+        case when (select is_temporal from settings) then available_at < $1 and available_at >= $2 end,
+        article_id in (select article_id from training_articles)) as was_available
     from articles order by article_id
 """
 
 
 def reads_data(scope: Scope, before: datetime, since: datetime = datetime.min) -> ReadsData:
-    """Every story, and the reads known from `since` until just before `before`.
+    """Every story, and the first reads known from `since` until just before `before`."""
+    return _with_stories(scope, scope.frame(_READS, before, since), before, since)
 
-    For the click task, the undated histories that came with earlier lists count as reads too.
-    """
-    stories, reads = scope.frame(_STORIES, before, since), scope.frame(_READS, before, since)
-    user_ids, article_ids = reads["user_id"].unique().sort(), stories["article_id"]
-    read = read_matrix(reads, user_ids, article_ids)
+
+def training_reads(scope: Scope) -> ReadsData:
+    """What rankers know at the cut. For the click task, a history that came with the test serves its reader alone."""
+    cut = scope.value("select test_from from settings")
+    if scope.task != "click":
+        return reads_data(scope, cut)
+    reads = scope.frame("from click_reads")
+    pooled = _with_stories(scope, reads.filter("is_pooled"), cut, datetime.min)
+    if reads["is_pooled"].all():
+        return pooled
+    learnable = reads.filter(pl.col("article_id").is_in(pooled.article_ids.filter(pooled.is_training).implode()))
+    return replace(pooled, **_readers(learnable, pooled.article_ids), pooled=pooled)
+
+
+def _with_stories(scope: Scope, reads: pl.DataFrame, before: datetime, since: datetime) -> ReadsData:
+    article_ids, was_available = scope.frame(_STORIES, before, since)
     return ReadsData(
-        user_ids,
-        article_ids,
+        article_ids=article_ids,
         terms=term_matrix(scope, article_ids, "unit_weight"),
-        is_training=stories["was_available"].to_numpy() | (read.sum(axis=0) > 0),
-        reads=read,
-        strong=read_matrix(reads.filter("is_strong"), user_ids, article_ids),
+        is_training=(was_available | article_ids.is_in(reads["article_id"].implode())).to_numpy(),
+        **_readers(reads, article_ids),
     )
 
 
+def _readers(reads: pl.DataFrame, article_ids: pl.Series) -> dict[str, Any]:
+    user_ids = reads["user_id"].unique().sort()
+    return {
+        "user_ids": user_ids,
+        "reads": read_matrix(reads, user_ids, article_ids),
+        "strong": read_matrix(reads.filter("is_strong"), user_ids, article_ids),
+    }
+
+
 def read_matrix(pairs: pl.DataFrame, user_ids: pl.Series, article_ids: pl.Series) -> sparse.csr_array:
-    """Readers x stories, with a 1 for each pair, and an empty last row."""
+    """Readers x stories, with a 1 for each pair, however often it stands, and an empty last row."""
     cells = places(pairs["user_id"], user_ids), places(pairs["article_id"], article_ids)
-    return sparse.csr_array((np.ones(len(pairs), np.float32), cells), (len(user_ids) + 1, len(article_ids)))
+    return sparse.csr_array((np.ones(len(pairs), np.float32), cells), (len(user_ids) + 1, len(article_ids))).sign()
 
 
 def term_matrix(scope: Scope, article_ids: pl.Series, column: str) -> sparse.csr_array:

@@ -8,7 +8,7 @@ import polars as pl
 
 from newsrec.errors import NewsrecError
 from newsrec.evaluation.features import Family, feature_columns, read_features
-from newsrec.evaluation.reads_data import reads_data
+from newsrec.evaluation.reads_data import training_reads
 from newsrec.evaluation.scorecard import as_predictions
 from newsrec.models.rankers.base import Scores, Training
 from newsrec.warehouse.runs import MAIN_METRIC
@@ -25,7 +25,7 @@ def read_training(scope: Scope, lists: pl.DataFrame, read: Sequence[Family], lea
     scope.replace("lists", lists)
     label = pl.col("label")
     examples = read_features(scope, read).filter((label.max() > label.min()).over("group_id"))
-    reads = cache(partial(reads_data, scope, scope.value("select test_from from settings")))
+    reads = cache(partial(training_reads, scope))
     return Training(examples, feature_columns(examples, learnt), reads, partial(_judge, scope))
 
 

@@ -16,7 +16,7 @@ class Als(ReadsModel):
     def why_not(self, data: ReadsData) -> str | None:
         if find_spec("implicit") is None:
             return "it needs the `implicit` package, which comes with the `als` extra"
-        return None if data.reads.nnz else "it needs reads before the cut"
+        return None if data.crowd.reads.nnz else "it needs reads before the cut"
 
     def _prepare(self) -> None:
         from implicit.cpu.als import AlternatingLeastSquares
@@ -25,8 +25,14 @@ class Als(ReadsModel):
             als = AlternatingLeastSquares(
                 64, 0.05, alpha=10, iterations=10, num_threads=limits.threads, random_state=SEED
             )
-            als.fit(sparse.csr_matrix(self.data.reads + self.data.strong), show_progress=False)
-        self._readers, self._stories = als.user_factors, als.item_factors
+            als.fit(_signals(self.data.crowd), show_progress=False)
+            self._readers, self._stories = als.user_factors, als.item_factors
+            if self.data.pooled:
+                self._readers = als.recalculate_user(range(self.data.reads.shape[0]), _signals(self.data))
 
     def _score(self, rows: Rows) -> Floats:
         return self._stories @ self._readers[rows].T
+
+
+def _signals(data: ReadsData) -> sparse.csr_matrix:
+    return sparse.csr_matrix(data.reads + data.strong)

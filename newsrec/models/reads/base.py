@@ -29,6 +29,12 @@ class ReadsData:
     is_training: NDArray[np.bool_]  # for each story: could it have been read? Unread ones are the negative examples.
     reads: sparse.csr_array  # readers x stories: 1 for a read of any kind
     strong: sparse.csr_array  # readers x stories: 1 for the stronger signal
+    pooled: "ReadsData | None" = None  # if only some of the reads may reach other readers' scores: those
+
+    @property
+    def crowd(self) -> "ReadsData":
+        """The reads that a model may learn from about readers other than the one that it scores."""
+        return self.pooled or self
 
     @property
     def block_size(self) -> int:

@@ -73,7 +73,7 @@ class L2Joint(WithBeta):
         return Tie(self.beta)
 
     def why_not(self, data: ReadsData) -> str | None:
-        if 0 < data.strong.nnz < data.reads.nnz:
+        if 0 < data.crowd.strong.nnz < data.crowd.reads.nnz:
             return None
         return "it needs two signals, reads and a stronger one such as a click-through, and the training data has one"
 

@@ -21,6 +21,10 @@ def _unit_columns(columns: Floats) -> Floats:
     return columns * _inverse(np.linalg.norm(columns, axis=0))
 
 
+def _unit_rows(reads: sparse.csr_array) -> sparse.csr_array:
+    return sparse.diags_array(_inverse(np.sqrt(reads.sum(axis=1)))) @ reads
+
+
 def _profile_recipes(data: ReadsData) -> sparse.csr_array:
     """Reads, scaled so that `recipes @ terms` is each reader's TF-IDF profile at length 1.
 
@@ -41,15 +45,15 @@ class KMeans(ReadsModel):
     k: int = PAPER_CLUSTERS
 
     def _prepare(self) -> None:
-        recipes = _profile_recipes(self.data)
+        recipes = _profile_recipes(self.data.crowd)
         has_profile = recipes.sum(axis=1) > 0
         members = recipes[has_profile]
         clusters = self._cluster(members) if members.shape[0] else np.zeros(0, np.int64)
         self._cosines = np.hstack(
             [self._centre_cosines(members, clusters), self._centre_cosines(members, np.zeros_like(clusters))]
         )
-        self.clusters = np.full(len(has_profile), -1)
-        self.clusters[has_profile] = clusters
+        own = _profile_recipes(self.data) if self.data.pooled else recipes
+        self.clusters = np.where(own.sum(axis=1) > 0, (own @ self._cosines[:, :-1]).argmax(axis=1), -1)
 
     def _cluster(self, members: sparse.csr_array) -> Rows:
         clusters = self._seed_clusters(members)
@@ -91,20 +95,21 @@ class Collaborative(ReadsModel):
     neighbours: int = 50
 
     def _prepare(self) -> None:
-        reads = self.data.reads
-        self._recipes = _profile_recipes(self.data)
-        self._unit_reads = sparse.diags_array(_inverse(np.sqrt(reads.sum(axis=1)))) @ reads
-        self._overall = reads.sum(axis=0) / np.float32(reads.shape[0])
+        crowd = self.data.crowd
+        self._recipes, self._unit_reads = _profile_recipes(crowd), _unit_rows(crowd.reads)
+        self._own_recipes = _profile_recipes(self.data) if self.data.pooled else self._recipes
+        self._rows_in_crowd = np.append(crowd.reader_rows(self.data.user_ids), -1)
+        self._overall = crowd.reads.sum(axis=0) / np.float32(crowd.reads.shape[0])
 
     def _score(self, rows: Rows) -> Floats:
         terms = self.data.terms
-        similarity = self._unit_reads @ dense_columns(self._unit_reads[rows])
-        similarity += self._recipes @ (terms @ (terms.T @ dense_columns(self._recipes[rows])))
-        similarity[rows, np.arange(len(rows))] = 0
+        similarity = self._unit_reads @ dense_columns(_unit_rows(self.data.reads[rows]))
+        similarity += self._recipes @ (terms @ (terms.T @ dense_columns(self._own_recipes[rows])))
+        similarity[self._rows_in_crowd[rows], np.arange(len(rows))] = 0
         last = -min(self.neighbours, len(similarity))
         similarity *= similarity >= np.partition(similarity, last, axis=0)[last]
         totals = similarity.sum(axis=0)
-        shares = dense_columns(sparse.csr_array((similarity * _inverse(totals)).T) @ self.data.reads)
+        shares = dense_columns(sparse.csr_array((similarity * _inverse(totals)).T) @ self.data.crowd.reads)
         shares[:, totals == 0] = self._overall[:, None]
         return shares
 
