@@ -52,8 +52,12 @@ class KMeans(ReadsModel):
         self._cosines = np.hstack(
             [self._centre_cosines(members, clusters), self._centre_cosines(members, np.zeros_like(clusters))]
         )
-        own = _profile_recipes(self.data) if self.data.pooled else recipes
-        self.clusters = np.where(own.sum(axis=1) > 0, (own @ self._cosines[:, :-1]).argmax(axis=1), -1)
+        if self.data.pooled:  # each reader joins the centre nearest to all that they read
+            recipes = _profile_recipes(self.data)
+            has_profile = recipes.sum(axis=1) > 0
+            clusters = (recipes[has_profile] @ self._cosines[:, :-1]).argmax(axis=1)
+        self.clusters = np.full(len(has_profile), -1)
+        self.clusters[has_profile] = clusters
 
     def _cluster(self, members: sparse.csr_array) -> Rows:
         clusters = self._seed_clusters(members)
