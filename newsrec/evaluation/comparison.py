@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from newsrec.evaluation.audit import usable_families
 from newsrec.evaluation.cluster import runner_at
 from newsrec.evaluation.ranking import compare_rankers
-from newsrec.evaluation.rating import compare_raters
 from newsrec.evaluation.request import Estimator, Request
 from newsrec.names import Names, choices
 from newsrec.paths import DEFAULT_DB, PathLike
@@ -46,4 +45,8 @@ def compare(
                 if cluster and settings.task == "rating":
                     run.note("Ratings are compared in one batch, on this machine, so the cluster is not used.")
                 request = Request(scope, run, settings, usable, chosen_models, feature_sets, estimators or {}, runner)
-                return run.result(compare_raters(request) if settings.task == "rating" else compare_rankers(request))
+                if settings.task != "rating":
+                    return run.result(compare_rankers(request))
+                from newsrec.evaluation.rating import compare_raters  # which needs scikit-learn from the start
+
+                return run.result(compare_raters(request))

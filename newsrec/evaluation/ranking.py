@@ -13,6 +13,7 @@ from newsrec.evaluation.request import Request
 from newsrec.evaluation.scorecard import Assessment, Scorecard, assess
 from newsrec.evaluation.top_lists import Catalogue, best_first, first_of_each
 from newsrec.evaluation.training import check_baseline, read_training
+from newsrec.limits import importing
 from newsrec.models.rankers import BASELINE, RANKERS
 from newsrec.models.rankers.auto import Auto
 from newsrec.models.rankers.base import CatalogueRanker, Ranker, Training
@@ -70,7 +71,7 @@ def compare_rankers(request: Request) -> pl.DataFrame:
     sample = training_batch(train, scope.task)
     if len(sample) < len(train):
         run.note(f"Models learn from a sample of {len(sample):,} of the {len(train):,} training lists.")
-    with step("Computing features", f"{len(sample):,} training lists"):
+    with step("Computing features", f"{len(sample):,} training lists"), importing("sklearn.ensemble"):
         fit_vectors(scope)
         training = read_training(scope, sample, read, learnt)
     fitted = _fit(request, rankers, training, learnt)

@@ -39,8 +39,8 @@ def fit_booster(
     booster = HistGradientBoostingRegressor(
         loss=_ListSoftmax(sizes),
         max_iter=trees,
-        learning_rate=0.14,
-        max_leaf_nodes=int(np.clip(len(sizes) // 300, 4, 63)),
+        learning_rate=0.16,
+        max_leaf_nodes=int(np.clip(len(sizes) // 300, 4, 44)),
         min_samples_leaf=int(np.clip(len(sizes) // 20, 10, 50)),
         l2_regularization=20,
         max_features=0.3,

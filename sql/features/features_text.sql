@@ -1,7 +1,7 @@
 -- How the story's words match the reader's long history, by TF-IDF. Each story speaks by its eight heaviest terms.
 -- match: The story's mean cosine with the reader's history, less its mean cosine with the average reader's.
 -- usual: Its mean cosine with the average reader's history.
--- shared_terms: How many of its terms it shares with the last story that the reader opened.
+-- recent: Its cosines with that history summed, with the nth latest story weighing 1 / n.
 -- @cache
 -- @tasks click topn
 with batch as (
@@ -32,7 +32,6 @@ usual_terms as (
 stories as (
     select
         t.article_id,
-        list(t.term_id) as term_ids,
         list(struct_pack(t.term_id, t.weight)) as terms,
         coalesce(sum(t.weight * u.weight), 0) as usual
     from key_terms as t
@@ -59,33 +58,29 @@ pair_terms as (
 ),
 
 read_terms as (
-    select r.profile_id, unnest(stories.terms, recursive := true)
+    select r.profile_id, r.recency, unnest(stories.terms, recursive := true)
     from long_reads as r
     inner join stories using (article_id)
 ),
 
 matches as (
-    select p.profile_id, p.article_id, sum(p.weight * r.weight) as cosines
+    select
+        p.profile_id,
+        p.article_id,
+        sum(p.weight * r.weight) as cosines,
+        sum((p.weight * r.weight / r.recency)::float) as recent
     from pair_terms as p
     inner join read_terms as r using (profile_id, term_id)
     group by all
-),
-
-last_terms as (
-    select r.group_id, stories.term_ids
-    from recent_reads as r
-    inner join stories using (article_id)
-    where r.recency = 1
 )
 
 select
     e.example_id,
     (coalesce(matches.cosines, 0) / sizes.stories - stories.usual)::float as match,
     stories.usual::float as usual,
-    len(list_intersect(stories.term_ids, last_terms.term_ids))::float as shared_terms
+    coalesce(matches.recent, 0)::float as recent
 from batch as e
 inner join profiles as p on e.group_id = p.group_id
 left join stories on e.article_id = stories.article_id
 left join sizes on p.profile_id = sizes.profile_id
 left join matches on p.profile_id = matches.profile_id and e.article_id = matches.article_id
-left join last_terms on e.group_id = last_terms.group_id

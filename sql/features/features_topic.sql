@@ -1,8 +1,8 @@
 -- How the story's topics match the reader's history, by the dense vectors in `article_vectors`.
 -- match: The story's mean cosine with the reader's long history, less its mean cosine with the average reader's.
 -- usual: Its mean cosine with the average reader's history.
--- recent_max: Its greatest cosine with one of the reader's last five stories.
--- recent_mean: Its mean cosine with them.
+-- recent_max: Its greatest cosine with one of the reader's last three stories.
+-- recent_mean: Its mean cosine with those three.
 -- page: Its cosine with the story on whose page it was shown.
 -- @cache
 -- @tasks click topn
@@ -44,7 +44,7 @@ recent as (
         max(array_inner_product(v.vector, w.vector)) as recent_max,
         avg(array_inner_product(v.vector, w.vector)) as recent_mean
     from batch as e
-    inner join recent_reads as r on e.group_id = r.group_id
+    inner join recent_reads as r on e.group_id = r.group_id and r.recency <= 3
     inner join article_vectors as v on e.article_id = v.article_id
     inner join article_vectors as w on r.article_id = w.article_id
     group by all

@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 FEWEST_LISTS, AMPLE_LISTS = 50, 3000
 VALIDATION_SHARE = 0.25
 VALIDATION_LISTS, TRIAL_LISTS = 1000, 3000  # at most
-TRIAL_TREES = (16, 32, 48)
-MOST_TREES = 95
-MOST_COLUMNS = 44  # the rest add little, and a family with none of these need not be computed
+TRIAL_TREES = (14, 28, 42)
+MOST_TREES = 80
+MOST_COLUMNS = 40  # the rest add little, and a family with none of these need not be computed
 
 
 class Auto(Ranker):
