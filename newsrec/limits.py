@@ -14,6 +14,9 @@ from newsrec.errors import NewsrecError
 SMALLEST_MEMORY = 10**9
 _UNITS = {"m": 10**6, "g": 10**9, "t": 10**12}
 
+# scikit-learn's idle threads spin for long by default, which triples a fit's time whenever another program has a core.
+os.environ.setdefault("GOMP_SPINCOUNT", "2000")
+
 
 @dataclass
 class Limits:
