@@ -80,6 +80,8 @@ def recommend(
         with scope.lend(pl.DataFrame({"user_id": wanted}).unique() if readers is None else readers, "wanted"):
             lists = scope.frame(_LISTS, as_of, task)
         scope.replace("lists", lists.head(1))
+        for view in ("batch_heat", "story_buzz"):  # every list has the same time, so no batch changes these
+            scope.replace(view, f"from {view}")
         filters.apply(scope, as_of, max(as_of, utc_now()) if at is None else as_of)
         work = Recommending(model, task, k, filters)
         made = pl.concat(runner.run(scope, work, lists.with_columns(size=size)))

@@ -3,20 +3,20 @@
 -- recency: 1 for the latest.
 -- @cache
 -- @tasks click topn
-with logged as (
-    select * from known_reads
-),
-
-profiles as (
+with profiles as (
     select distinct profile_id, user_id, day_at
     from list_profiles
     where history_id is null
 ),
 
+logged as (
+    select * from known_reads
+    where user_id in (select profiles.user_id from profiles)
+),
+
 read_counts as (
     select user_id, known_at, max(read_number) as reads
     from logged
-    where user_id in (select profiles.user_id from profiles)
     group by all
 ),
 

@@ -8,12 +8,12 @@ with batch as (
 
 logged as (
     select * from known_reads
+    where user_id in (select batch.user_id from batch)
 ),
 
 read_counts as (
     select user_id, known_at, max(read_number) as reads
     from logged
-    where user_id in (select batch.user_id from batch)
     group by all
 ),
 
