@@ -99,6 +99,8 @@ def test_filters(tiny, options, expected):
         ({"where": "colour = 'red'"}, "words"),
         ({"max_age": "3"}, "with its unit"),
         ({"k": 0}, "-k must be"),
+        ({"max_per_section": 10**19}, "--max-per-section must be"),
+        ({"at": "0001-01-01T00:00+05:00"}, "must be a time"),
         ({"at": "2001-01-01"}, "before anything was read"),
         ({"all": True}, "or else give --all"),
     ],

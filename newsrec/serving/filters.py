@@ -12,6 +12,7 @@ from newsrec.errors import NewsrecError
 from newsrec.warehouse.connection import literal, quoted
 from newsrec.warehouse.scope import Scope
 
+LONGEST_LIST = 1000
 _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 # An extra column is text in the file. It is compared as a number, truth value or time if all its values are.
@@ -36,8 +37,8 @@ class Filters:
     where: str | None
 
     def __post_init__(self) -> None:
-        if self.max_per_section is not None and self.max_per_section < 1:
-            raise NewsrecError(f"--max-per-section must be 1 or more; got {self.max_per_section}.")
+        if self.max_per_section is not None and not 1 <= self.max_per_section <= LONGEST_LIST:
+            raise NewsrecError(f"--max-per-section must be from 1 to {LONGEST_LIST:,}; got {self.max_per_section}.")
 
     def apply(self, scope: Scope, as_of: datetime, shown_at: datetime) -> None:
         """Fix the scope's queue of stories for lists made at `as_of`, of those that are out at `shown_at`."""

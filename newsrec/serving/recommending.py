@@ -13,7 +13,7 @@ from newsrec.evaluation.top_lists import best_first, first_of_each
 from newsrec.names import Ids, as_ids
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.progress import log
-from newsrec.serving.filters import Filters
+from newsrec.serving.filters import LONGEST_LIST, Filters
 from newsrec.serving.stored_model import Model, current_model, end_of_data, next_minute, train_until
 from newsrec.sources.forgotten import Forgotten
 from newsrec.text import fit_vectors
@@ -22,7 +22,6 @@ from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.scope import Scope
 from newsrec.warehouse.settings import Moment, supported_tasks, to_utc, utc_now
 
-LONGEST_LIST = 1000
 POPULARITY = Family("popularity", "history", is_own=False)
 
 # The ids are negative, so that no feature takes a list for the impression with its number.

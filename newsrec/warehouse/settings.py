@@ -37,8 +37,8 @@ def to_utc(moment: Moment, option: str) -> datetime:
     """A time as the file stores it: UTC, with no zone. Text is ISO 8601."""
     if isinstance(moment, str):
         try:
-            moment = datetime.fromisoformat(moment.strip())
-        except ValueError as error:
+            return to_utc(datetime.fromisoformat(moment.strip()), option)
+        except (ValueError, OverflowError) as error:
             message = f"{option} must be a time such as 2024-05-31 or '2024-05-31 18:00'; got '{moment}'."
             raise NewsrecError(message) from error
     if not isinstance(moment, datetime):
