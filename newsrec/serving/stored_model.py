@@ -7,10 +7,12 @@ types listed here. Anything else in its place is ignored and fitted anew.
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from newsrec import models
 from newsrec.evaluation.audit import usable_families
 from newsrec.evaluation.batches import sized_lists, training_batch
 from newsrec.evaluation.features import Family, feature_columns, read_features
@@ -81,6 +83,7 @@ def current_model(warehouse: Connection, scope: Scope) -> Model:
         *(family.name for family in usable),
         *(view.version for _, view in sorted(scope.views.items())),
         *map(version, ("duckdb", "scikit-learn")),
+        *(file.read_text(encoding="utf-8") for file in sorted(Path(models.__file__).parent.rglob("*.py"))),
     )
     if stored := warehouse.value("select model from stored_models where fingerprint = $1", fingerprint):
         try:
