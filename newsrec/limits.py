@@ -26,7 +26,12 @@ class Limits:
     @property
     def duckdb_memory(self) -> int:
         """DuckDB spills to disk past this share. The rest is for one batch's frames and the models."""
-        return self.memory // 2
+        return self.memory * 3 // 5
+
+    @property
+    def part_rows(self) -> int:
+        """The most log rows that are aggregated at once."""
+        return self.memory // 600
 
     @property
     def batch_rows(self) -> int:

@@ -1,6 +1,7 @@
 import polars as pl
 from rows import at, insert
 
+from newsrec.limits import Limits
 from newsrec.warehouse.scope import Scope
 from newsrec.warehouse.settings import resolve, store_defaults
 
@@ -26,3 +27,13 @@ def test_replacing_a_view_drops_the_cached_views_that_read_it(warehouse):
         assert scope.value("select count(*) from examples") == 3
         scope.restore("lists")
         assert scope.value("select count(*) from examples") == 10
+
+
+def test_a_cache_filled_in_parts_holds_the_same_rows(warehouse, monkeypatch):
+    rate(warehouse, 10)
+    settings, query = resolve(warehouse, "topn"), "from crowd_counts order by all"
+    with Scope(warehouse, settings) as whole, Scope(warehouse, settings) as in_parts:
+        expected = whole.rows(query)
+        monkeypatch.setattr(Limits, "part_rows", 3)
+        assert in_parts.rows(query) == expected
+    assert len(expected) == 10

@@ -11,6 +11,7 @@ Tags:
 
     @cache      a run computes the view once, and again only when one of its inputs is replaced
     @fitted     a statistic of the training period, which the audit holds still; implies @cache
+    @parts KEY  on large logs the cache is filled a share of this column's values at a time; the view groups by it
     @tasks A B  the view has rows only for these tasks, so other runs skip it
     @set NAME   the first rating feature set that a `features_*` view belongs to
 

@@ -10,9 +10,12 @@ from typing import Self
 
 import polars as pl
 
+from newsrec.limits import limits
 from newsrec.warehouse.connection import Connection, quoted
 from newsrec.warehouse.install import installed_views
 from newsrec.warehouse.settings import Settings
+
+_LOG_ROWS = "select coalesce(sum(estimated_size), 0) from duckdb_tables() where starts_with(table_name, 'raw_')"
 
 
 class Scope(Connection):
@@ -103,8 +106,19 @@ class Scope(Connection):
                 continue
             self.prepare(view.inputs)
             if view.definition.is_cached:
-                self._shadow(name, f"from {quoted(name)}")
+                self._fill(name, view.definition.tags.get("parts"))
                 self._cached.add(name)
+
+    def _fill(self, name: str, keys: list[str] | None) -> None:
+        """Cache a view. With keys, large logs go in parts: DuckDB can fail to spill an aggregate of many groups."""
+        parts = -(-self.con.execute(_LOG_ROWS).fetchall()[0][0] // limits.part_rows) if keys else 1
+        if not keys or parts <= 1:
+            self._shadow(name, f"from {quoted(name)}")
+            return
+        self._shadow(name, f"from {quoted(name)} limit 0")
+        for part in range(parts):
+            rows = f"from {self.stored(name)} where hash({', '.join(keys)}) % {parts} = {part}"
+            self.execute(f"insert into temp.{quoted(name)} {rows}")
 
     def _before(self, query: str) -> None:
         self.prepare(self.names_read(query))

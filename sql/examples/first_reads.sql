@@ -3,6 +3,7 @@
 -- due_at: When a running site would know of the read.
 -- strong_at: When the reader first gave the story a stronger signal; null if never.
 -- @cache
+-- @parts user_id
 with strong_entries as (
     select entry_id from histories
     where is_strong

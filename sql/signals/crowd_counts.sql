@@ -7,6 +7,7 @@
 -- chance: For shown: the clicks that chance would give.
 -- on_page: For shown: how many were on another story's page.
 -- @cache
+-- @parts article_id
 -- @tasks click topn
 with counted as (
     select 'read' as kind, user_id, article_id, known_at, 1 as step, 1::double as amount
@@ -26,25 +27,24 @@ with counted as (
     where kind in ('strong', 'shown', 'click', 'settled') and not is_from_bot
 ),
 
-by_minute as (
-    select
-        c.kind,
-        c.article_id,
-        case when s.is_temporal then 0 else 1 + hash(c.user_id) % 5 end as reader_fold,
-        case when s.is_temporal then (epoch_us(c.known_at) // 60000000 // c.step + 1) * c.step else 0 end as minute,
-        sum(c.amount) as amount,
-        sum(c.chance) as chance,
-        sum(c.on_page) as on_page
-    from counted as c
-    cross join settings as s
-    group by all
+-- Which examples' fold may count a fact, by the fold of the fact's reader.
+audiences as (
+    select own.range as reader_fold, other.range::integer as fold
+    from range(6) as own
+    inner join range(6) as other on (own.range = 0) = (own.range = other.range)
 )
 
-select kind, article_id, 0 as fold, minute, amount, chance, on_page
-from by_minute
-where reader_fold = 0
-union all
-select m.kind, m.article_id, folds.range::integer, m.minute, sum(m.amount), sum(m.chance), sum(m.on_page)
-from by_minute as m
-inner join range(6) as folds on m.reader_fold not in (0, folds.range)
+select
+    c.kind,
+    c.article_id,
+    a.fold,
+    case
+        when s.is_temporal then (epoch_us(c.known_at) // 60000000 // c.step + 1) * c.step else 0
+    end::integer as minute,
+    sum(c.amount) as amount,
+    sum(c.chance) as chance,
+    sum(c.on_page) as on_page
+from counted as c
+cross join settings as s
+inner join audiences as a on a.reader_fold = case when s.is_temporal then 0 else 1 + hash(c.user_id) % 5 end::bigint
 group by all

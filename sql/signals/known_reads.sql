@@ -1,6 +1,7 @@
 -- One row is a reader's first known read of a story, by an event, click or rating.
 -- read_at: When a running site would have learnt of it.
 -- @cache
+-- @parts user_id
 -- @tasks click topn
 with firsts as (
     select
