@@ -116,8 +116,9 @@ class Scope(Connection):
             self._shadow(name, f"from {quoted(name)}")
             return
         self._shadow(name, f"from {quoted(name)} limit 0")
-        for part in range(parts):
-            rows = f"from {self.stored(name)} where hash({', '.join(keys)}) % {parts} = {part}"
+        for part in range(parts):  # DuckDB pushes a range of hashes down to the scans, but not a remainder
+            low, high = 2**64 * part // parts, 2**64 * (part + 1) // parts - 1
+            rows = f"from {self.stored(name)} where hash({', '.join(keys)}) between {low}::ubigint and {high}::ubigint"
             self.execute(f"insert into temp.{quoted(name)} {rows}")
 
     def _before(self, query: str) -> None:
