@@ -3,11 +3,8 @@
 import os
 import re
 import sys
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from importlib import import_module
 
 from newsrec.errors import NewsrecError
 
@@ -69,11 +66,3 @@ def set_limits(*, threads: int | None = None, memory: str | None = None) -> None
             from threadpoolctl import threadpool_limits
 
             threadpool_limits(threads)
-
-
-@contextmanager
-def importing(module: str) -> Iterator[None]:
-    """Import a slow module on another thread while the block waits on DuckDB. The block must not import it."""
-    with ThreadPoolExecutor(1) as pool:
-        pool.submit(import_module, module)
-        yield

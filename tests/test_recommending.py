@@ -128,7 +128,7 @@ def test_the_stored_model_gives_the_same_lists_until_the_data_changes(fitted, si
     assert_frame_equal(newsrec.recommend(db=site, all=True, k=5), fitted[1])
     assert_frame_equal(newsrec.recommend("U7", db=site, k=5), fitted[1].filter(user_id="U7"))
     assert fitted_at() == first
-    assert b"TreePredictor" in newsrec.sql("select model from stored_models", db=site).item()  # not a mere rule
+    assert b"weights" in newsrec.sql("select model from stored_models", db=site).item()  # not a mere rule
     newsrec.sql("delete from raw_events where row_id = 1", db=site, write=True)
     newsrec.recommend("U7", db=site)
     assert fitted_at() > first

@@ -13,7 +13,6 @@ from newsrec.evaluation.request import Request
 from newsrec.evaluation.scorecard import Assessment, Scorecard, assess
 from newsrec.evaluation.top_lists import Catalogue, best_first, first_of_each
 from newsrec.evaluation.training import check_baseline, read_training
-from newsrec.limits import importing
 from newsrec.models.rankers import BASELINE, RANKERS
 from newsrec.models.rankers.auto import Auto
 from newsrec.models.rankers.base import CatalogueRanker, Ranker, Training
@@ -71,7 +70,7 @@ def compare_rankers(request: Request) -> pl.DataFrame:
     sample = training_batch(train, scope.task)
     if len(sample) < len(train):
         run.note(f"Models learn from a sample of {len(sample):,} of the {len(train):,} training lists.")
-    with step("Computing features", f"{len(sample):,} training lists"), importing("sklearn.ensemble"):
+    with step("Computing features", f"{len(sample):,} training lists"):
         fit_vectors(scope)
         training = read_training(scope, sample, read, learnt)
     fitted = _fit(request, rankers, training, learnt)
@@ -139,8 +138,8 @@ def _fit(
     run.settings["tuned"] = {name: ranker.tuned for (name, _), ranker in fitted.items() if ranker.tuned}
 
     if isinstance(auto := fitted.get(("auto", feature_set)), Auto):
-        if auto.booster is None:
-            run.note(f"auto uses {auto.tuned['choice']}: on the latest training lists, boosting was no clear gain.")
+        if auto.learnt is None:
+            run.note(f"auto uses {auto.tuned['choice']}: on the latest training lists, its network was no clear gain.")
         importance = pl.DataFrame([*auto.importance.items()], {"family": str, "importance": float}, orient="row")
         labels = {"task": request.settings.task, "model": "auto", "feature_set": feature_set}
         run.add("feature_importance", importance.with_columns(**{k: pl.lit(v) for k, v in labels.items()}))

@@ -1,14 +1,15 @@
 """`auto`, fitted on everything known before some moment, and kept in the file until data or views change.
 
-The file may be someone else's, so the model is stored with skops, never pickle: reading it builds only the
-types listed here. Anything else in its place is ignored and fitted anew.
+The file may be someone else's, so nothing is pickled. A ranker is stored as JSON, and a rating model with skops,
+which builds only the types listed here. Anything else in their place is ignored and fitted anew.
 """
 
+import json
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import polars as pl
 
@@ -28,24 +29,24 @@ from newsrec.warehouse.runs import data_version
 from newsrec.warehouse.scope import Scope
 from newsrec.warehouse.settings import settings_for, utc_now
 
-_TRUSTED = [
-    "newsrec.evaluation.features.Family",
-    "newsrec.models.rankers.auto.Auto",
-    "newsrec.models.rankers.rules.MostRead",
-    "newsrec.models.rankers.rules.Rule",
-    "newsrec.models.raters.Blend",
-    "newsrec.serving.stored_model.Model",
-    "numpy.dtype",
-    "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor",
-    "sklearn.tree._tree.Tree",
-]
+_TRUSTED = ["newsrec.models.raters.Blend", "numpy.dtype", "sklearn.tree._tree.Tree"]
 
 
 @dataclass
 class Model:
     families: list[Family]  # those that it reads
     auto: Any  # an Auto, or a Blend for ratings
-    most_read: MostRead  # for unknown readers
+
+    @classmethod
+    def of(cls, auto: Any, usable: list[Family]) -> Self:
+        if isinstance(auto, Auto):
+            return cls([family for family in usable if family.name in auto.families], auto)
+        return cls(_before_reading(usable), auto)
+
+    @property
+    def most_read(self) -> MostRead:
+        """For unknown readers."""
+        return self.auto.most_read if isinstance(self.auto, Auto) else MostRead()
 
     def score(self, examples: pl.DataFrame) -> Scores:
         if isinstance(self.auto, Auto):
@@ -72,8 +73,6 @@ def train_until(scope: Scope, task: str, cut: datetime, replay: str = "live") ->
 
 def current_model(warehouse: Connection, scope: Scope) -> Model:
     """The stored model for the scope's settings, fitted first if it is missing or out of date."""
-    import skops.io
-
     usable, notes = usable_families(warehouse, scope)
     for note in notes:
         log.info("Note: %s", note)
@@ -87,30 +86,50 @@ def current_model(warehouse: Connection, scope: Scope) -> Model:
     )
     if stored := warehouse.value("select model from stored_models where fingerprint = $1", fingerprint):
         try:
-            if isinstance(model := skops.io.loads(stored, trusted=_TRUSTED), Model):
-                return model
+            return Model.of(_from_bytes(stored, scope.task), usable)
         except Exception as error:  # whatever is wrong with the bytes, the cure is the same
             log.info("Note: the stored model is not one that newsrec can use (%s).", type(error).__name__)
     with step("Fitting auto", "it is stored for next time"):
-        model = _fit(scope, usable)
+        auto = _fit(scope, usable)
     row = {"task": scope.task, "fingerprint": fingerprint, "fitted_at": utc_now()}
     with warehouse.transaction():
         warehouse.execute("delete from stored_models where task = $1", scope.task)
-        warehouse.append("stored_models", pl.DataFrame([row | {"model": skops.io.dumps(model)}]))
-    return model
+        warehouse.append("stored_models", pl.DataFrame([row | {"model": _to_bytes(auto)}]))
+    return Model.of(auto, usable)
 
 
-def _fit(scope: Scope, usable: list[Family]) -> Model:
+def _to_bytes(auto: Any) -> bytes:
+    if isinstance(auto, Auto):
+        return json.dumps(auto.saved()).encode()
+    import skops.io
+
+    return skops.io.dumps(auto)
+
+
+def _from_bytes(stored: bytes, task: str) -> Any:
+    if task != "rating":
+        return Auto.restored(json.loads(stored))
+    import skops.io
+
+    from newsrec.models.raters import Blend
+
+    if not isinstance(auto := skops.io.loads(stored, trusted=_TRUSTED), Blend):
+        raise TypeError(type(auto))
+    return auto
+
+
+def _before_reading(usable: list[Family]) -> list[Family]:
+    return [family for family in usable if family.feature_set == "history"]
+
+
+def _fit(scope: Scope, usable: list[Family]) -> Any:
     lists = sized_lists(scope).filter(split="train")
     if scope.task == "rating":
         from newsrec.models.raters import fit_auto
 
-        before_reading = [family for family in usable if family.feature_set == "history"]
         scope.replace("lists", lists.drop("size"))
-        examples = read_features(scope, before_reading)
-        return Model(before_reading, fit_auto(examples, feature_columns(examples, before_reading)), MostRead())
+        examples = read_features(scope, _before_reading(usable))
+        return fit_auto(examples, feature_columns(examples, usable))
     check_baseline(usable)
     fit_vectors(scope)
-    training = read_training(scope, training_batch(lists, scope.task), usable, usable)
-    auto = Auto().fit(training)
-    return Model([family for family in usable if family.name in auto.families], auto, auto.most_read)
+    return Auto().fit(read_training(scope, training_batch(lists, scope.task), usable, usable))

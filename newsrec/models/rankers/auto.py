@@ -1,25 +1,23 @@
-"""`auto` for ranking: boosted trees, unless a trial cannot show that they beat the best simple rule."""
+"""`auto` for ranking: a small network, unless a trial cannot show that it beats the best simple rule."""
 
-from collections.abc import Sequence
-from itertools import islice
-from typing import TYPE_CHECKING, Self
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
 
+from newsrec.limits import one_blas_thread
+from newsrec.models.list_inputs import Lists, Scaling
+from newsrec.models.network import Network
 from newsrec.models.rankers.base import Ranker, Scores, Training, is_clear_gain
 from newsrec.models.rankers.rules import MostRead, newest
 from newsrec.warehouse.runs import SEED
 
-if TYPE_CHECKING:
-    from sklearn.ensemble import HistGradientBoostingRegressor
-
 FEWEST_LISTS, AMPLE_LISTS = 50, 3000
 VALIDATION_SHARE = 0.25
 VALIDATION_LISTS, TRIAL_LISTS = 1000, 3000  # at most
-TRIAL_TREES = (14, 28, 42)
-MOST_TREES = 80
-MOST_COLUMNS = 40  # the rest add little, and a family with none of these need not be computed
+PENALTIES = (150, 400)  # with ample lists, the second is not tried
 
 
 class Auto(Ranker):
@@ -31,8 +29,8 @@ class Auto(Ranker):
     def __init__(self) -> None:
         self.most_read = MostRead()
         self.rule: Ranker = self.most_read
-        self.booster: HistGradientBoostingRegressor | None = None
-        self.columns: list[str] = []
+        self.learnt: tuple[Scaling, Network] | None = None
+        self.penalty = PENALTIES[0]
         self.importance: dict[str, float] = {}
 
     def fit(self, training: Training) -> Self:
@@ -43,43 +41,65 @@ class Auto(Ranker):
             return self
         rules = {"most_read": self.most_read} | ({} if newest().why_not(training) else {"newest": newest()})
         judged = training.judge(validation, {name: rule.score(validation) for name, rule in rules.items()})
-        best_rule = (
-            "newest" if "newest" in rules and is_clear_gain(judged["newest"], judged["most_read"]) else "most_read"
-        )
-        self.rule = rules[best_rule]
-
-        # The trial's lists are spread over the whole earlier period, so that it sees counters of every staleness.
-        every = -(-cut // TRIAL_LISTS)
-        earlier = training.between(0, cut).filter(pl.col("group_id").rle_id() % every == 0)
-        columns = _varying(earlier, training.columns)
+        is_newest = "newest" in rules and is_clear_gain(judged["newest"], judged["most_read"])
+        self.rule, ruled = (choices["newest" if is_newest else "most_read"] for choices in (rules, judged))
+        columns = _varying(training.examples, training.columns)
         if training.lists < FEWEST_LISTS or not columns:
             return self
-        trial = _boost(earlier, columns, TRIAL_TREES[-1])
-        x = validation.select(columns).to_numpy()
-        stages = islice(trial.staged_predict(x), TRIAL_TREES[0] - 1, None, TRIAL_TREES[1] - TRIAL_TREES[0])
-        staged = training.judge(validation, dict(zip(map(str, TRIAL_TREES), stages, strict=True)))
-        trees = max(TRIAL_TREES, key=lambda trees: staged[str(trees)].sum())
-        boosted, ruled = staged[str(trees)], judged[best_rule]
+
+        scaling = Scaling.fit(training.examples, columns)
+        lists, labels = Lists.joined(scaling.lists(training.examples)), training.examples["label"].to_numpy()
+        # The trial's lists are spread over the whole earlier period, so that it sees counters of every staleness.
+        earlier, rows = lists.take(np.arange(0, cut, -(-cut // TRIAL_LISTS)))
+        latest, _ = lists.take(np.arange(cut, training.lists))
+        is_ample = training.lists >= AMPLE_LISTS
+        trials = {str(p): Network.fit(earlier, labels[rows], p) for p in PENALTIES[: 1 if is_ample else None]}
+        judged = training.judge(validation, {name: trial.score(latest) for name, trial in trials.items()})
+        best = max(trials, key=lambda name: judged[name].sum())
         # With ample lists the final fit knows far more than the trial did, so it gets the benefit of the doubt.
-        is_trusted = training.lists >= AMPLE_LISTS and not is_clear_gain(ruled, boosted)
-        if is_trusted or is_clear_gain(boosted, ruled):
-            self.importance = _importance(trial, columns, validation, training)
-            self.columns = _most_used(trial, columns)
-            self.families += tuple(column.partition(".")[0] for column in self.columns)
-            growth = np.sqrt(training.lists / (cut / every))  # more lists bear more trees
-            self.booster = _boost(training.examples, self.columns, min(round(trees * growth), MOST_TREES))
+        if is_clear_gain(judged[best], ruled) or (is_ample and not is_clear_gain(ruled, judged[best])):
+            scores = {family: trials[best].score(mixed) for family, mixed in _shuffled(latest, scaling.sources)}
+            falls = training.judge(validation, scores).items()
+            self.importance = {family: float((judged[best] - values).mean()) for family, values in falls}
+            self.penalty = int(best)
+            self._use(scaling, Network.fit(lists, labels, self.penalty))
         return self
 
+    def _use(self, scaling: Scaling, network: Network) -> None:
+        self.learnt = scaling, network
+        self.families += tuple(column.partition(".")[0] for column in scaling.columns)
+
     def score(self, examples: pl.DataFrame) -> Scores:
-        if self.booster is None or examples.is_empty():
+        """Each list's examples must stand together, and none may be missing: a story is judged beside the others."""
+        if self.learnt is None or examples.is_empty():
             return self.rule.score(examples)
-        return self.booster.predict(examples.select(self.columns).cast(pl.Float64).to_numpy(order="c"))
+        scaling, network = self.learnt
+        with one_blas_thread():
+            return np.concatenate([network.score(lists) for lists in scaling.lists(examples)])
 
     @property
     def tuned(self) -> dict[str, object]:
-        if self.booster is not None:
-            return {"choice": "boosting", "trees": self.booster.n_iter_}
+        if self.learnt:
+            return {"choice": "network", "penalty": self.penalty}
         return {"choice": "most_read" if isinstance(self.rule, MostRead) else "newest"} | self.rule.tuned
+
+    def saved(self) -> dict[str, Any]:
+        """What `score` needs, as plain numbers and text."""
+        saved = self.tuned | self.most_read.tuned
+        if self.learnt:
+            saved |= {"scaling": asdict(self.learnt[0]), "weights": [part.tolist() for part in self.learnt[1].weights]}
+        return saved
+
+    @classmethod
+    def restored(cls, saved: Mapping[str, Any]) -> Self:
+        auto = cls()
+        auto.most_read.decay = saved["decay"]
+        if saved["choice"] == "newest":
+            auto.rule = newest()
+        elif saved["choice"] == "network":
+            auto.penalty = saved["penalty"]
+            auto._use(Scaling(**saved["scaling"]), Network([np.array(part, float) for part in saved["weights"]]))
+        return auto
 
 
 def _varying(examples: pl.DataFrame, columns: Sequence[str]) -> list[str]:
@@ -87,29 +107,10 @@ def _varying(examples: pl.DataFrame, columns: Sequence[str]) -> list[str]:
     return [column for column in columns if varies[column].item()]
 
 
-def _most_used(trial: "HistGradientBoostingRegressor", columns: list[str]) -> list[str]:
-    from newsrec.models.boosting import split_gains
-
-    return [columns[i] for i in np.sort(np.argsort(-split_gains(trial), kind="stable")[:MOST_COLUMNS])]
-
-
-def _boost(examples: pl.DataFrame, columns: list[str], trees: int) -> "HistGradientBoostingRegressor":
-    """Fit on each list's positives and a seeded sample of the rest: a quarter of the list, and at least five."""
-    from newsrec.models.boosting import fit_booster
-
-    draw = pl.when(pl.col("label") == 0).then(pl.struct("group_id", "article_id").hash(SEED)).rank("ordinal")
-    kept = examples.filter((draw <= (pl.len() // 4).clip(5)).over("group_id").fill_null(True))
-    sizes = kept["group_id"].rle().struct["len"].cast(pl.Int64).to_numpy()
-    return fit_booster(kept.select(columns).cast(pl.Float64).to_numpy(), kept["label"].to_numpy(), sizes, trees)
-
-
-def _importance(
-    trial: "HistGradientBoostingRegressor", columns: list[str], validation: pl.DataFrame, training: Training
-) -> dict[str, float]:
-    """The fall in the main metric when a family's columns are shuffled within each list."""
-    x, lists = validation.select(columns).to_numpy(), validation["group_id"].rle_id().to_numpy()
-    shuffled = x[np.lexsort((np.random.default_rng(SEED).random(len(x)), lists))]
-    families = np.array([column.partition(".")[0] for column in columns])
-    scores = {str(name): trial.predict(np.where(families == name, shuffled, x)) for name in np.unique(families)}
-    judged = training.judge(validation, scores | {"": trial.predict(x)})
-    return {name: float((judged[""] - judged[name]).mean()) for name in scores}
+def _shuffled(lists: Lists, sources: Sequence[str]) -> Iterator[tuple[str, Lists]]:
+    """For each family, the inputs with its columns shuffled within each list."""
+    numbers = np.arange(len(lists.sizes)).repeat(lists.sizes)
+    mixed = lists.stories[np.lexsort((np.random.default_rng(SEED).random(len(numbers)), numbers))]
+    families = np.array([column.partition(".")[0] for column in sources])
+    for family in np.unique(families):
+        yield str(family), replace(lists, stories=np.where(families == family, mixed, lists.stories))
