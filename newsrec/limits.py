@@ -3,15 +3,22 @@
 import os
 import re
 import sys
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from itertools import islice
+from typing import TypeVar
 
 from newsrec.errors import NewsrecError
 
 SMALLEST_MEMORY = 10**9
 _UNITS = {"m": 10**6, "g": 10**9, "t": 10**12}
 
-# scikit-learn's idle threads spin for long by default, which triples a fit's time whenever another program has a core.
+T = TypeVar("T")
+
+# The idle threads of scikit-learn and NumPy spin for long by default, on cores that DuckDB or another program needs.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
 os.environ.setdefault("GOMP_SPINCOUNT", "2000")
 
 
@@ -19,11 +26,22 @@ os.environ.setdefault("GOMP_SPINCOUNT", "2000")
 class Limits:
     threads: int = os.cpu_count() or 1
     memory: int = 6 * 10**9
+    is_memory_set: bool = False
+
+    @contextmanager
+    def by_default(self, memory: int) -> Iterator[None]:
+        """Keep to this much inside the block, unless the user has set a limit."""
+        before = self.memory
+        self.memory = before if self.is_memory_set else min(memory, before)
+        try:
+            yield
+        finally:
+            self.memory = before
 
     @property
     def duckdb_memory(self) -> int:
         """DuckDB spills to disk past this share. The rest is for one batch's frames and the models."""
-        return self.memory * 3 // 5
+        return self.memory // 2
 
     @property
     def part_rows(self) -> int:
@@ -46,6 +64,19 @@ def one_blas_thread() -> AbstractContextManager[object]:
     return threadpool_limits(1, "blas")
 
 
+def one_ahead(items: Iterable[T]) -> Iterator[T]:
+    """The items, each made on another thread while the one before it is used."""
+    if limits.threads == 1:
+        yield from items
+        return
+    source = iter(items)
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(list, islice(source, 1))
+        while made := coming.result():
+            coming = pool.submit(list, islice(source, 1))
+            yield made.pop()
+
+
 def set_limits(*, threads: int | None = None, memory: str | None = None) -> None:
     """Bound the threads and memory (such as `"4GB"`) of DuckDB, Polars and scikit-learn.
 
@@ -55,7 +86,7 @@ def set_limits(*, threads: int | None = None, memory: str | None = None) -> None
         size = re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*([mgt])i?b?\s*", memory.lower())
         if not size or float(size[1]) * _UNITS[size[2]] < SMALLEST_MEMORY:
             raise NewsrecError(f"Memory must be a size of at least 1GB, such as 4GB; got '{memory}'.")
-        limits.memory = int(float(size[1]) * _UNITS[size[2]])
+        limits.memory, limits.is_memory_set = int(float(size[1]) * _UNITS[size[2]]), True
     if threads is not None:
         if threads < 1:
             raise NewsrecError(f"Threads must be 1 or more; got {threads}.")

@@ -5,7 +5,8 @@ import math
 import re
 import textwrap
 from collections.abc import Iterator
-from itertools import zip_longest
+from functools import cache
+from itertools import chain, count, islice, zip_longest
 
 import duckdb
 import polars as pl
@@ -20,16 +21,29 @@ _FORMULA = r"^(\s*[-=+@]|[\t\r])"
 _NUMBER = r"^[-+](\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 
 
-def render(frame: pl.DataFrame, format: str, *, exact: bool, width: int) -> Iterator[str]:
+Rows = pl.DataFrame | pl.LazyFrame
+
+
+def render(rows: Rows, format: str, *, exact: bool, width: int) -> Iterator[str]:
     """The text, a piece at a time. A table wraps long cells to fit `width` if it can, and never cuts them."""
-    if not frame.width:
+    if not rows.collect_schema():
         yield "[]\n" if format == "json" else ""
     elif format == "json":
-        yield from _json(frame)
+        yield from _json(rows)
     elif format == "csv":
-        yield from _csv(frame)
+        yield from _csv(rows)
     else:
-        yield from _table(frame, exact, width)
+        yield from _table(rows, exact, width)
+
+
+def _slices(rows: Rows) -> Iterator[pl.DataFrame]:
+    for start in count(0, _ROWS_AT_ONCE):
+        part = rows.slice(start, _ROWS_AT_ONCE)
+        part = part.collect() if isinstance(part, pl.LazyFrame) else part
+        if part.height:
+            yield part
+        if part.height < _ROWS_AT_ONCE:
+            return
 
 
 def _select(frame: pl.DataFrame, columns: str) -> pl.DataFrame:
@@ -49,15 +63,15 @@ def _as_text(frame: pl.DataFrame) -> pl.DataFrame:
     return _select(frame, ", ".join(columns))
 
 
-def _json(frame: pl.DataFrame) -> Iterator[str]:
-    fields = (
+def _json(rows: Rows) -> Iterator[str]:
+    fields = ", ".join(
         f"{quoted(name)} := " + (f"replace(#{place}::varchar, ' ', 'T')" if kind == pl.Datetime else f"#{place}")
-        for place, (name, kind) in enumerate(frame.schema.items(), start=1)
+        for place, (name, kind) in enumerate(rows.collect_schema().items(), start=1)
     )
-    objects = _select(frame, f"to_json(struct_pack({', '.join(fields)}))").to_series()
     yield "["
-    for start in range(0, len(objects), _ROWS_AT_ONCE):
-        yield ",\n" * bool(start) + ",\n".join(map(_without_nan, objects.slice(start, _ROWS_AT_ONCE)))
+    for number, part in enumerate(_slices(rows)):
+        objects = _select(part, f"to_json(struct_pack({fields}))").to_series()
+        yield ",\n" * bool(number) + ",\n".join(map(_without_nan, objects))
     yield "]\n"
 
 
@@ -68,14 +82,13 @@ def _without_nan(text: str) -> str:
     return json.dumps(json.loads(text, parse_constant=lambda _: None), ensure_ascii=False, separators=(",", ":"))
 
 
-def _csv(frame: pl.DataFrame) -> Iterator[str]:
-    cells = (
-        column if kind.is_numeric() else _defused(column)
-        for column, kind in zip(_as_text(frame), frame.dtypes, strict=True)
-    )
-    yield pl.DataFrame([list(_defused(pl.Series(frame.columns)))], orient="row").write_csv(include_header=False)
-    for rows in pl.DataFrame(list(cells)).iter_slices(_ROWS_AT_ONCE):
-        yield rows.write_csv(include_header=False)
+def _csv(rows: Rows) -> Iterator[str]:
+    names = pl.Series(rows.collect_schema().names())
+    yield pl.DataFrame([list(_defused(names))], orient="row").write_csv(include_header=False)
+    for part in _slices(rows):
+        texts = zip(_as_text(part), part.dtypes, strict=True)
+        cells = [column if kind.is_numeric() else _defused(column) for column, kind in texts]
+        yield pl.DataFrame(cells).write_csv(include_header=False)
 
 
 def _defused(texts: pl.Series) -> pl.Series:
@@ -84,23 +97,41 @@ def _defused(texts: pl.Series) -> pl.Series:
     return ("'" + texts).zip_with(is_formula, texts).alias(texts.name)
 
 
-def _table(frame: pl.DataFrame, exact: bool, width: int) -> Iterator[str]:
-    columns = [
-        [_printable(values.name), *(map(_rounded, values) if is_rounded else map(_printable, texts))]
+def _table(rows: Rows, exact: bool, width: int) -> Iterator[str]:
+    """The first slice is kept. The rest are read twice, first for the columns' widths."""
+    schema, slices = rows.collect_schema(), (_cells(part, exact) for part in _slices(rows))
+    header, first = [[_printable(name)] for name in schema], list(islice(slices, 1))
+    widths = [*map(_widest, header)]
+    for columns in chain(first, slices):
+        widths = [*map(max, widths, map(_widest, columns))]
+    widths, is_number = _fitted(widths, width), [kind.is_numeric() for kind in schema.dtypes()]
+    yield _lines(header, widths, is_number) + "  ".join("-" * w for w in widths) + "\n"
+    for columns in chain(first, (_cells(part, exact) for part in islice(_slices(rows), 1, None))):
+        yield _lines(columns, widths, is_number)
+
+
+def _cells(frame: pl.DataFrame, exact: bool) -> list[list[str]]:
+    return [
+        [*map(_rounded, values)] if values.dtype.is_float() and not exact else [*map(cache(_printable), texts)]
         for values, texts in zip(frame, _as_text(frame), strict=True)
-        for is_rounded in [values.dtype.is_float() and not exact]
     ]
-    widths = _fitted([max(map(cell_len, "\n".join(column).split("\n"))) for column in columns], width)
-    is_number = [kind.is_numeric() for kind in frame.dtypes]
 
-    def lines(row: tuple[str, ...]) -> Iterator[str]:
-        for cells in zip_longest(*map(_wrapped, row, widths), fillvalue=""):
-            yield "  ".join(map(_padded, cells, widths, is_number)).rstrip() + "\n"
 
-    header, *rows = zip(*columns, strict=True)
-    yield "".join(lines(header)) + "  ".join("-" * w for w in widths) + "\n"
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
-        yield "".join(line for row in rows[start : start + _ROWS_AT_ONCE] for line in lines(row))
+def _widest(cells: list[str]) -> int:
+    return max(map(cell_len, "\n".join(set(cells)).split("\n")))
+
+
+def _lines(columns: list[list[str]], widths: list[int], is_number: list[bool]) -> str:
+    laid_out = []
+    for cells, width, is_right in zip(columns, widths, is_number, strict=True):
+        lines = {cell: [_padded(line, width, is_right) for line in _wrapped(cell, width)] for cell in set(cells)}
+        laid_out.append(map(lines.__getitem__, cells))
+    blanks = [" " * width for width in widths]
+    return "".join(
+        "  ".join([cell or blank for cell, blank in zip(line, blanks, strict=True)]).rstrip() + "\n"
+        for row in zip(*laid_out, strict=True)
+        for line in zip_longest(*row)
+    )
 
 
 def _fitted(widths: list[int], width: int) -> list[int]:

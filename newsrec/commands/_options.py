@@ -39,7 +39,9 @@ Threads = Annotated[
 ]
 Memory = Annotated[
     str | None,
-    typer.Option(metavar="SIZE", callback=lambda value: set_limits(memory=value), help="Memory to use. Default: 6GB."),
+    typer.Option(
+        metavar="SIZE", callback=lambda value: set_limits(memory=value), help="Default: 6GB; for recommend, 4GB."
+    ),
 ]
 
 # A reader's id may start with a minus sign. A command that takes ids has these settings, and this check on them.

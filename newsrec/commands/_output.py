@@ -13,12 +13,12 @@ from newsrec.paths import DEFAULT_DB, is_same_file
 from newsrec.progress import log
 
 if TYPE_CHECKING:
-    import polars as pl
+    from newsrec.commands._formats import Rows
 
 _FORMATS = {".csv": "csv", ".json": "json", ".parquet": "parquet", ".txt": "table"}
 
 
-def show(frame: "pl.DataFrame", format: str, *, exact: bool = False) -> None:
+def show(frame: "Rows", format: str, *, exact: bool = False) -> None:
     """Print every row: as a table for people, as CSV, or as one JSON array.
 
     Unless `exact` is set, a table rounds to four decimals, and numbers under 0.001 to four significant digits.
@@ -45,15 +45,17 @@ def file_format(output: Path | None, db: Path, format: str | None = None) -> str
     return chosen
 
 
-def save(rows: "pl.DataFrame", output: Path, format: str) -> None:
+def save(rows: "Rows", output: Path, format: str) -> None:
+    import polars as pl
+
     from newsrec.commands._formats import render
 
     with writing(output), output.open("wb") as file:
         if format == "parquet":
-            rows.write_parquet(file)
+            rows.lazy().sink_parquet(file)
         else:
             file.writelines(text.encode() for text in render(rows, format, exact=True, width=sys.maxsize))
-    log.info("Wrote %s rows to %s.", f"{rows.height:,}", output)
+    log.info("Wrote %s rows to %s.", f"{rows.lazy().select(pl.len()).collect().item():,}", output)
 
 
 def suggest(command: str, db: object) -> None:

@@ -3,7 +3,6 @@ from typing import Annotated
 
 import typer
 
-import newsrec
 from newsrec.commands._options import TAKES_READERS, Cluster, Db, Memory, RowsFile, RowsFormat, Threads, reader_ids
 from newsrec.commands._output import file_format, save, show, suggest
 from newsrec.paths import DEFAULT_DB
@@ -33,23 +32,16 @@ def recommend(
     memory: Memory = None,
 ) -> None:
     """Each reader's top stories, with reasons. The lists are also stored, for dashboards."""
+    from newsrec.serving.filters import Filters
+    from newsrec.serving.recommending import recommended
     from newsrec.sources.id_lists import read_ids
 
     chosen = file_format(output, db, format)
-    lists = newsrec.recommend(
-        [*(user or []), *(read_ids(users, "user_id") if users else [])],
-        db=db,
-        all=all,
-        k=k,
-        at=at,
-        max_age=max_age,
-        max_per_section=max_per_section,
-        exclude=read_ids(exclude, "article_id") if exclude else [],
-        where=where,
-        cluster=cluster,
-    )
-    if output:
-        save(lists, output, chosen)
-    else:
-        show(lists, chosen)
+    readers = [*(user or []), *(read_ids(users, "user_id") if users else [])]
+    filters = Filters(max_age, max_per_section, read_ids(exclude, "article_id") if exclude else [], where)
+    with recommended(readers, all, k, at, filters, db, cluster) as lists:
+        if output:
+            save(lists, output, chosen)
+        else:
+            show(lists, chosen)
     suggest("publish dashboards.duckdb", db)

@@ -7,7 +7,7 @@ as tables whatever no batch changes. Dask does the scheduling, and repeats the b
 import os
 import tempfile
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -54,6 +54,10 @@ def runner_at(address: str | None) -> Iterator[Runner]:
 class Cluster(Runner):
     def __init__(self, client: Any) -> None:
         self._client = client
+
+    @contextmanager
+    def head_start(self, scope: Scope, views: Iterable[str], lists: pl.DataFrame) -> Iterator[None]:
+        yield  # batches are the workers' job
 
     def run(self, scope: Scope, work: Work[T_co], lists: pl.DataFrame) -> Iterator[T_co]:
         from distributed import KilledWorker

@@ -48,26 +48,25 @@ def read_features(scope: Scope, wanted: Iterable[Family]) -> pl.DataFrame:
 
     Null stands for a missing row and for any value that is not a finite number.
     """
-    examples = scope.frame("from examples").sort("example_id")
+    examples = scope.frame("from examples").sort("occurred_at", "group_id", "example_id")
     columns = [column for family in wanted for column in _aligned(family, _rows(scope, family), examples["example_id"])]
-    return examples.hstack(columns).sort("occurred_at", "group_id", "example_id")
+    return examples.hstack(columns)
 
 
 def _aligned(family: Family, rows: pl.DataFrame, ids: pl.Series) -> list[pl.Series]:
-    """A family's columns, in the order of these sorted ids."""
-    values = pl.exclude("example_id").cast(pl.Float32)
-    finite = pl.when(values.is_finite()).then(values).name.prefix(f"{family.name}.")
-    rows = rows.select(pl.col("example_id").cast(pl.Int64), finite).sort("example_id")
-    if not rows["example_id"].equals(ids):
-        rows = ids.to_frame().join(rows, "example_id", "left", maintain_order="left")
-    if rows.height > len(ids):
-        repeats = rows["example_id"].value_counts(sort=True).row(0)
+    """A family's columns, in the order of these ids."""
+    given = rows.select(pl.col("example_id").cast(pl.Int64)).with_row_index()
+    places = ids.to_frame().join(given, "example_id", "left", maintain_order="left")
+    if places.height > len(ids):
+        repeats = places["example_id"].value_counts(sort=True).row(0)
         raise BrokenFamily(
             family.name,
             "It must give one row for an example, but example_id {} has {}. A join that matches several rows "
             "needs GROUP BY example_id.".format(*repeats),
         )
-    return rows.drop("example_id").get_columns()
+    values = pl.exclude("example_id").cast(pl.Float32)
+    finite = rows.select(pl.when(values.is_finite()).then(values).name.prefix(f"{family.name}."))
+    return finite.select(pl.all().gather(places["index"])).get_columns()
 
 
 def _rows(scope: Scope, family: Family) -> pl.DataFrame:

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from newsrec.limits import one_blas_thread
 from newsrec.warehouse.runs import SEED
 
 DRAWS = 1000
@@ -33,7 +34,7 @@ def bootstrap(totals: pl.DataFrame, pairs: Iterable[tuple[Contender, Contender]]
     # The first column of weights is the data as it is.
     draws = np.random.default_rng(SEED).multinomial(groups, np.full(groups, 1 / groups), DRAWS)
     weights = np.vstack([np.ones(groups), draws]).T
-    with np.errstate(invalid="ignore"):
+    with np.errstate(invalid="ignore"), one_blas_thread():
         means = dict(zip(keys, (sums @ weights) / (counts @ weights), strict=True))
     sizes = {key: (int(row.sum()), int(np.count_nonzero(row))) for key, row in zip(keys, counts, strict=True)}
     for key in [key for key in keys if key[3] == "mse"]:

@@ -73,7 +73,10 @@ def compare_rankers(request: Request) -> pl.DataFrame:
     with step("Computing features", f"{len(sample):,} training lists"):
         fit_vectors(scope)
         training = read_training(scope, sample, read, learnt)
-    fitted = _fit(request, rankers, training, learnt)
+        if any(isinstance(ranker, PerReader) for ranker in rankers.values()):
+            training.reads()
+    with request.runner.head_start(scope, [family.view for family in read], test):
+        fitted = _fit(request, rankers, training, learnt)
     del training
 
     card = Scorecard(run, scope)

@@ -21,16 +21,23 @@ def check_baseline(usable: Sequence[Family]) -> None:
 
 
 def read_training(scope: Scope, lists: pl.DataFrame, read: Sequence[Family], learnt: Sequence[Family]) -> Training:
-    """Features of the `read` families for a batch of training lists. Learners may use those of `learnt`."""
+    """Features of the `read` families for a batch of training lists. Learners may use those of `learnt`.
+
+    Only the first call of its `reads` needs the scope again. The judge has one of its own.
+    """
     scope.replace("lists", lists)
     label = pl.col("label")
     examples = read_features(scope, read).filter((label.max() > label.min()).over("group_id"))
     reads = cache(partial(training_reads, scope))
-    return Training(examples, feature_columns(examples, learnt), reads, partial(_judge, scope))
+    bench = Scope(scope)
+    bench.configure(task=scope.task)
+    bench.replace("topn_truth", scope.frame("from topn_truth semi join lists using (group_id)"))
+    return Training(examples, feature_columns(examples, learnt), reads, partial(_judge, bench))
 
 
 def _judge(scope: Scope, examples: pl.DataFrame, scores: Mapping[str, Scores]) -> dict[str, Scores]:
-    frames = [as_predictions(scope, name, "", examples.with_columns(score=values)) for name, values in scores.items()]
+    lean = examples.select("group_id", "label", user_id=None, article_id=None, occurred_at=None)
+    frames = [as_predictions(scope, name, "", lean.with_columns(score=values)) for name, values in scores.items()]
     scope.replace("predictions", pl.concat(frames))
     query = "select model, value from ranking_metrics where metric = $1 order by group_id"
     judged = scope.frame(query, MAIN_METRIC[scope.task])

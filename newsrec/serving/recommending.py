@@ -1,8 +1,11 @@
 """`recommend`: each reader's top stories, with reasons."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import polars as pl
 
@@ -10,12 +13,12 @@ from newsrec.errors import NewsrecError
 from newsrec.evaluation.cluster import runner_at
 from newsrec.evaluation.features import Family, read_features
 from newsrec.evaluation.top_lists import best_first, first_of_each
+from newsrec.limits import limits
 from newsrec.names import Ids, as_ids
 from newsrec.paths import DEFAULT_DB, PathLike
-from newsrec.progress import log
 from newsrec.serving.filters import LONGEST_LIST, Filters
+from newsrec.serving.stored_lists import store_lists
 from newsrec.serving.stored_model import Model, current_model, end_of_data, next_minute, train_until
-from newsrec.sources.forgotten import Forgotten
 from newsrec.text import fit_vectors
 from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.file import open_warehouse
@@ -23,10 +26,11 @@ from newsrec.warehouse.scope import Scope
 from newsrec.warehouse.settings import Moment, supported_tasks, to_utc, utc_now
 
 POPULARITY = Family("popularity", "history", is_own=False)
+DEFAULT_MEMORY = 4 * 10**9
 
 # The ids are negative, so that no feature takes a list for the impression with its number.
 _LISTS = """
-    select -row_number() over (order by user_id desc) as group_id, user_id, $1::timestamp as occurred_at,
+    select place::bigint - count(*) over () as group_id, user_id, $1::timestamp as occurred_at,
         'test' as split, 0 as fold, case when $2 = 'click' then r.history_id end as history_id,
         coalesce(r.first_read_at >= $1, true) as is_fallback
     from wanted left join readers as r using (user_id) order by group_id
@@ -57,41 +61,61 @@ def recommend(
     the most-read stories. `exclude` holds story ids, and `where` is an SQL condition on `articles`, its extra
     columns and `classes`. The lists replace these readers' earlier ones in the table `recommendations`.
     """
+    filters = Filters(max_age, max_per_section, as_ids(exclude), where)
+    with recommended(users, all, k, at, filters, db, cluster) as lists:
+        return lists.collect()
+
+
+@contextmanager
+def recommended(
+    users: Ids, all: bool, k: int, at: Moment | None, filters: Filters, db: PathLike, cluster: str | None
+) -> Iterator[pl.LazyFrame]:
+    """As `recommend`. The rows wait on disk while the block reads them, so no number of readers fills the memory."""
     wanted = as_ids(users)
     if bool(wanted) == all:
         raise NewsrecError("Name the readers (or a file of them, with --users), or else give --all.")
     if not 1 <= k <= LONGEST_LIST:
         raise NewsrecError(f"-k must be from 1 to {LONGEST_LIST:,}; got {k}.")
-    filters = Filters(max_age, max_per_section, as_ids(exclude), where)
-    with runner_at(cluster) as runner, open_warehouse(db) as warehouse, Scope(warehouse) as scope:
-        task, (cut, as_of) = _model_task(scope), _moments(scope, at)
-        if cut == end_of_data(scope):  # a bot of the last day is known by now, though that day has not ended
-            scope.replace("bots", "select * replace (least(flagged_at, $1) as flagged_at) from bots", cut)
-        train_until(scope, task, cut)
-        model = current_model(warehouse, scope)
-        fit_vectors(scope)
-        scope.configure(task="topn")
-        size = max(scope.value("from shortlist_length"), 3 * k)
-        scope.replace("shortlist_length", pl.DataFrame({"stories": [size]}))
-        scope.replace("topn_truth", "from topn_truth limit 0")
+    with TemporaryDirectory(prefix="newsrec-") as folder:
+        with limits.by_default(DEFAULT_MEMORY), runner_at(cluster) as runner, open_warehouse(db) as warehouse:
+            with Scope(warehouse) as scope:
+                work, lists, as_of = _planned(warehouse, scope, wanted, k, at, filters)
+                parts = []
+                for number, made in enumerate(runner.run(scope, work, lists)):
+                    parts.append(Path(folder) / f"{number}.parquet")
+                    made.write_parquet(parts[-1])
+                data_until = scope.value("select last_at from data_period")
+            stored = (pl.read_parquet(part, glob=False) for part in parts)
+            store_lists(warehouse, stored, lists["user_id"], as_of, data_until)
+        yield pl.scan_parquet(parts, glob=False)
 
-        readers = scope.frame("select user_id from readers where first_seen_at < $1", as_of) if all else None
-        with scope.lend(pl.DataFrame({"user_id": wanted}).unique() if readers is None else readers, "wanted"):
-            lists = scope.frame(_LISTS, as_of, task)
-        scope.replace("lists", lists.head(1))
-        for view in ("batch_heat", "story_buzz"):  # every list has the same time, so no batch changes these
-            scope.replace(view, f"from {view}")
-        filters.apply(scope, as_of, max(as_of, utc_now()) if at is None else as_of)
-        work = Recommending(model, task, k, filters)
-        made = pl.concat(runner.run(scope, work, lists.with_columns(size=size)))
-        _store(warehouse, scope, made, lists["user_id"], as_of)
+
+def _planned(
+    warehouse: Connection, scope: Scope, wanted: list[str], k: int, at: Moment | None, filters: Filters
+) -> tuple["Recommending", pl.DataFrame, datetime]:
+    """Do what all batches share. Returns their work, their sized lists, and the moment that the lists are for."""
+    task, (cut, as_of) = _model_task(scope), _moments(scope, at)
+    if cut == end_of_data(scope):  # a bot of the last day is known by now, though that day has not ended
+        scope.replace("bots", "select * replace (least(flagged_at, $1) as flagged_at) from bots", cut)
+    train_until(scope, task, cut)
+    model = current_model(warehouse, scope)
+    fit_vectors(scope)
+    scope.configure(task="topn")
+    size = max(scope.value("from shortlist_length"), 3 * k)
+    scope.replace("shortlist_length", pl.DataFrame({"stories": [size]}))
+    scope.empty("topn_truth")
+
     if wanted:
-        made = (
-            pl.DataFrame({"user_id": wanted})
-            .unique(maintain_order=True)
-            .join(made, "user_id", maintain_order="left_right")
-        )
-    return made
+        readers = pl.DataFrame({"user_id": wanted}).unique(maintain_order=True)
+    else:
+        readers = scope.frame("select user_id from readers where first_seen_at < $1 order by user_id", as_of)
+    with scope.lend(readers.with_row_index("place"), "wanted"):
+        lists = scope.frame(_LISTS, as_of, task)
+    scope.replace("lists", lists.head(1))
+    for view in ("batch_heat", "story_buzz"):  # every list has the same time, so no batch changes these
+        scope.replace(view, f"from {view}")
+    filters.apply(scope, as_of, max(as_of, utc_now()) if at is None else as_of)
+    return Recommending(model, task, k, filters), lists.with_columns(size=size), as_of
 
 
 @dataclass(frozen=True)
@@ -158,17 +182,3 @@ def _moments(scope: Scope, at: Moment | None) -> tuple[datetime, datetime]:
     if (first := scope.value("select min(due_at) from first_reads")) is None or as_of <= first:
         raise NewsrecError(f"--at {as_of} is before anything was read. The first read: {first or 'none'}.")
     return min(as_of, end), as_of
-
-
-def _store(warehouse: Connection, scope: Scope, made: pl.DataFrame, user_ids: pl.Series, as_of: datetime) -> None:
-    data_until = scope.value("select last_at from data_period")
-    if data_until:
-        log.info("The lists are for %s UTC. The data runs to %s.", as_of, data_until)
-    if empty := len(user_ids) - made["user_id"].n_unique():
-        log.info("Note: no story is left for %s reader(s): all were read, withdrawn or filtered out.", f"{empty:,}")
-    rows = made.filter(~Forgotten(warehouse).among(made["user_id"])).drop("title", "url")
-    times = {"made_at": utc_now(), "as_of": data_until and as_of, "data_until": data_until}
-    with warehouse.transaction():
-        with warehouse.lend(user_ids.to_frame()) as readers:
-            warehouse.execute(f"delete from recommendations where user_id in (from {readers})")
-        warehouse.append("recommendations", rows.with_columns(**{k: pl.lit(v, pl.Datetime) for k, v in times.items()}))

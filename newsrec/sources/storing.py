@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from newsrec.errors import NewsrecError
+from newsrec.limits import one_ahead
 from newsrec.sources.files import File
 from newsrec.sources.forgotten import PERSON_COLUMN, Forgotten
 from newsrec.sources.formats import read_table
@@ -86,7 +87,7 @@ def store(
     parser = Parser(plan, options, (read_table(other, given.columns) for other in others))
     writer, forgotten = Writer(db, plan, source_id, prefix), Forgotten(db)
     account = Account(plan, options)
-    for parsed in parser:
+    for parsed in one_ahead(parser):
         if forgotten.hashes and prefix == "raw":
             parsed = _without(forgotten, parsed)
         account.add(parsed)

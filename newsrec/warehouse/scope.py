@@ -5,7 +5,9 @@ replace any table or view for itself alone: the settings, one batch of lists, or
 The same rule caches the views tagged `@cache`, and a replacement drops the cached views that read it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from typing import Self
 
 import polars as pl
@@ -73,6 +75,10 @@ class Scope(Connection):
         self._forget_readers_of(name)
         self._replaced.add(name)
 
+    def empty(self, name: str) -> None:
+        """As `replace` with no rows, which works out none of its inputs."""
+        self.replace(name, pl.DataFrame(self.con.sql(f"from {quoted(name)} limit 0")))
+
     def redefine(self, name: str, query: str) -> None:
         """As `replace`, for good and with no copy of the rows. The query reads the file's `name` as `{stored}`."""
         self.execute(f"create temp view {quoted(name)} as {query.format(stored=self.stored(name))}")
@@ -108,6 +114,19 @@ class Scope(Connection):
             if view.definition.is_cached:
                 self._fill(name, view.definition.tags.get("parts"))
                 self._cached.add(name)
+
+    @contextmanager
+    def preparing(self, names: Iterable[str]) -> Iterator[None]:
+        """`prepare` on another thread. The block must not use this scope. A view that fails is left for its reader."""
+        with ThreadPoolExecutor(1) as pool:
+            prepared = pool.submit(self.prepare, names)
+            try:
+                yield
+                wait([prepared])
+            finally:
+                while not prepared.done():  # the block failed, or Ctrl-C was pressed
+                    self.con.interrupt()
+                    wait([prepared], 0.01)
 
     def _fill(self, name: str, keys: list[str] | None) -> None:
         """Cache a view. With keys, large logs go in parts: DuckDB can fail to spill an aggregate of many groups."""

@@ -35,7 +35,7 @@ periods as (
         min(occurred_at) as first_at,
         max(occurred_at) as last_at,
         min(occurred_at) filter (is_held_out) as held_out_from,
-        list_sort(list(occurred_at))[count(*) * 4 // 5 + 1] as last_fifth_from
+        quantile_disc(occurred_at, -0.2) as last_fifth_from  -- a negative quantile counts from the end
     from moments
     group by task
 ),

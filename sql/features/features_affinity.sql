@@ -2,6 +2,7 @@
 -- section_share: The share of their long history that was in the story's section.
 -- source_share: The share of their long history that came from the story's source.
 -- recent_section: How many of their last five reads were in the story's section.
+-- @cache
 -- @tasks click topn
 with stories as (
     select article_id, section, source from articles

@@ -7,6 +7,7 @@
 -- section_share: The share of the list that is in its section.
 -- hour: Of the day (UTC).
 -- weekday: 1 for Monday.
+-- @cache
 -- @tasks click topn
 with placed as (
     select e.example_id, e.group_id, e.article_id, e.occurred_at, a.section

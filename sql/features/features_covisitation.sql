@@ -4,36 +4,35 @@
 -- @cache
 -- @tasks click topn
 with batch as (
-    select * from examples
+    select example_id, group_id, hash(article_id) as story, occurred_at from examples
 ),
 
 recent as (
-    select r.group_id, r.article_id, r.recency, lists.occurred_at
+    select r.group_id, hash(r.article_id) as story, r.recency, lists.occurred_at
     from recent_reads as r
     inner join lists on r.group_id = lists.group_id
 ),
 
 audiences as (
-    select article_id, known_at, max(nth) as readers
+    select hash(article_id) as story, known_at, max(nth) as readers
     from panel_reads
     group by all
 ),
 
 anchors as (
-    select r.group_id, r.article_id as from_id, r.recency, a.readers
+    select r.group_id, r.story, r.recency, a.readers
     from recent as r
-    asof inner join audiences as a on r.article_id = a.article_id and r.occurred_at > a.known_at
+    asof inner join audiences as a on r.story = a.story and r.occurred_at > a.known_at
 ),
 
 linked as (
     select
         e.example_id,
         sum(p.covisits / (a.readers + 5)) as covisits,
-        sum(p.transitions / (a.readers + 5)) filter (a.recency = 1) as transition
+        sum(case when a.recency = 1 then p.transitions / (a.readers + 5) end) as transition
     from batch as e
     inner join anchors as a on e.group_id = a.group_id
-    inner join story_pairs as p
-        on a.from_id = p.from_id and e.article_id = p.article_id
+    inner join story_pairs as p on hash(a.story, e.story) = p.pair_id
     where e.occurred_at > p.known_at and e.occurred_at <= p.until_at
     group by all
 )

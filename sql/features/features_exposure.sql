@@ -15,30 +15,25 @@
 -- @cache
 -- @tasks click topn
 with ticks as (
-    select example_id, article_id, fold, minute - minute % 5 as minute from example_minutes
+    select example_id, counter_id, minute - minute % 5 as minute from example_minutes
 ),
 
 moments as (
-    select distinct article_id, fold, minute from ticks
-),
-
-heat as (
-    select * from batch_heat
-    where kind in ('shown', 'click', 'expected') and article_id in (select moments.article_id from moments)
+    select distinct counter_id, minute from ticks
 ),
 
 shown as (
-    select * from heat
+    select * from batch_heat
     where kind = 'shown'
 ),
 
 clicks as (
-    select * from heat
+    select * from batch_heat
     where kind = 'click'
 ),
 
 expected as (
-    select * from heat
+    select * from batch_heat
     where kind = 'expected'
 ),
 
@@ -60,11 +55,11 @@ counts as (
         )::float as lift_12h,
         ((coalesce(c.total, 0) + 1) / (coalesce(x.total, 0) + 1))::float as lift_total
     from moments as m
-    asof left join shown as s on m.article_id = s.article_id and m.fold = s.fold and m.minute >= s.minute
-    asof left join clicks as c on m.article_id = c.article_id and m.fold = c.fold and m.minute >= c.minute
-    asof left join expected as x on m.article_id = x.article_id and m.fold = x.fold and m.minute >= x.minute
+    asof left join shown as s on m.counter_id = s.counter_id and m.minute >= s.minute
+    asof left join clicks as c on m.counter_id = c.counter_id and m.minute >= c.minute
+    asof left join expected as x on m.counter_id = x.counter_id and m.minute >= x.minute
 )
 
-select * exclude (article_id, fold, minute)  -- noqa: AM04, RF02
+select * exclude (counter_id, minute)  -- noqa: AM04, RF02
 from ticks
-inner join counts using (article_id, fold, minute)
+inner join counts using (counter_id, minute)

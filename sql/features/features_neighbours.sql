@@ -4,49 +4,73 @@
 -- alike_recent: That sum, with a read weighing exp(-age / 12 hours).
 -- alike_mean: The mean likeness of those readers.
 -- alike_max: The greatest likeness of one of those readers.
+-- @cache
 -- @tasks topn
 with batch as (
-    select e.*
+    select e.example_id, e.group_id, e.occurred_at, hash(e.article_id) as story
     from examples as e
     inner join settings as s on s.task = 'topn'
 ),
 
+-- Millions of rows carry these ids, so they are numbers.
 audiences as (
-    select * from panel_reads
+    select hash(article_id) as story, hash(user_id) as reader, known_at, read_number, nth from panel_reads
 ),
 
 moments as (
-    select distinct occurred_at, article_id from batch
+    select distinct occurred_at, story from batch
+),
+
+counted as (
+    select m.*, a.nth as readers
+    from moments as m
+    asof inner join (select story, known_at, max(nth) as nth from audiences group by all) as a
+        on m.story = a.story and m.occurred_at > a.known_at
 ),
 
 last_readers as (
-    select m.occurred_at, m.article_id, a.user_id, a.read_number, epoch(m.occurred_at - a.known_at) / 3600 as hours
-    from moments as m
-    inner join audiences as a on m.article_id = a.article_id and m.occurred_at > a.known_at
-    qualify row_number() over (partition by m.occurred_at, m.article_id order by a.nth desc) <= 20
+    select
+        c.occurred_at,
+        c.story,
+        a.reader,
+        least(c.readers, 20) as readers,
+        1 / sqrt(a.read_number + 10) as weight,
+        exp(-epoch(c.occurred_at - a.known_at) / 3600 / 12) as freshness
+    from (select *, unnest(generate_series(greatest(readers - 19, 1), readers)) as nth from counted) as c
+    inner join audiences as a on c.story = a.story and c.nth = a.nth
 ),
 
-tested as (
-    select distinct group_id, occurred_at from batch
+first_readers as (
+    select story, reader, known_at from audiences
+    where nth <= 30 and reader in (select last_readers.reader from last_readers)
+),
+
+long_reads as (
+    select lists.group_id, lists.occurred_at, hash(r.article_id) as story, 1 / sqrt(r.recency + 10) as weight
+    from lists
+    inner join list_profiles as p on lists.group_id = p.group_id
+    inner join profile_reads as r on p.profile_id = r.profile_id
 ),
 
 alike as (
-    select t.group_id, a.user_id, sum(1 / sqrt(r.recency + 10)) as shared
-    from tested as t
-    inner join list_profiles as p on t.group_id = p.group_id
-    inner join profile_reads as r on p.profile_id = r.profile_id
-    inner join audiences as a on r.article_id = a.article_id and t.occurred_at > a.known_at
-    where a.nth <= 30
+    select hash(r.group_id, a.reader) as pair, sum(r.weight) as shared
+    from long_reads as r
+    inner join first_readers as a on r.story = a.story and r.occurred_at > a.known_at
     group by all
+),
+
+likeness as (
+    select e.example_id, l.readers, l.freshness, coalesce(alike.shared, 0) * l.weight as value
+    from batch as e
+    inner join last_readers as l on e.occurred_at = l.occurred_at and e.story = l.story
+    left join alike on hash(e.group_id, l.reader) = alike.pair
 )
 
 select
-    e.example_id,
-    sum(coalesce(alike.shared, 0) / sqrt(l.read_number + 10))::float as alike_sum,
-    sum(coalesce(alike.shared, 0) / sqrt(l.read_number + 10) * exp(-l.hours / 12))::float as alike_recent,
-    avg(coalesce(alike.shared, 0) / sqrt(l.read_number + 10))::float as alike_mean,
-    max(coalesce(alike.shared, 0) / sqrt(l.read_number + 10))::float as alike_max
-from batch as e
-inner join last_readers as l on e.occurred_at = l.occurred_at and e.article_id = l.article_id
-left join alike on e.group_id = alike.group_id and l.user_id = alike.user_id
+    example_id,
+    sum(value)::float as alike_sum,
+    sum(value * freshness)::float as alike_recent,
+    avg(value)::float as alike_mean,
+    max(value)::float as alike_max
+from likeness
 group by all

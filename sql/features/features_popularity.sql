@@ -11,35 +11,40 @@
 -- @cache
 -- @tasks click topn
 with batch as (
-    select * from example_minutes
+    select example_id, counter_id, minute from example_minutes
 ),
 
-heat as (
-    select * from batch_heat
-    where kind in ('read', 'strong') and article_id in (select batch.article_id from batch)
+moments as (
+    select distinct counter_id, minute from batch
 ),
 
 reads as (
-    select * from heat
+    select * from batch_heat
     where kind = 'read'
 ),
 
 strong as (
-    select * from heat
+    select * from batch_heat
     where kind = 'strong'
+),
+
+counts as (
+    select
+        m.*,
+        coalesce(r.heat_1h * exp((r.minute - m.minute) / 60), 0)::float as reads_1h,
+        coalesce(r.heat_3h * exp((r.minute - m.minute) / 180), 0)::float as reads_3h,
+        coalesce(r.heat_6h * exp((r.minute - m.minute) / 360), 0)::float as reads_6h,
+        coalesce(r.heat_12h * exp((r.minute - m.minute) / 720), 0)::float as reads_12h,
+        coalesce(r.heat_3d * exp((r.minute - m.minute) / 4320), 0)::float as reads_3d,
+        coalesce(r.total, 0)::float as reads_total,
+        (m.minute - r.minute)::float as quiet_minutes,
+        coalesce(s.heat_12h * exp((s.minute - m.minute) / 720), 0)::float as strong_12h,
+        coalesce(s.total / (r.total + 3), 0)::float as strong_share
+    from moments as m
+    asof left join reads as r on m.counter_id = r.counter_id and m.minute >= r.minute
+    asof left join strong as s on m.counter_id = s.counter_id and m.minute >= s.minute
 )
 
-select
-    e.example_id,
-    coalesce(r.heat_1h * exp((r.minute - e.minute) / 60), 0)::float as reads_1h,
-    coalesce(r.heat_3h * exp((r.minute - e.minute) / 180), 0)::float as reads_3h,
-    coalesce(r.heat_6h * exp((r.minute - e.minute) / 360), 0)::float as reads_6h,
-    coalesce(r.heat_12h * exp((r.minute - e.minute) / 720), 0)::float as reads_12h,
-    coalesce(r.heat_3d * exp((r.minute - e.minute) / 4320), 0)::float as reads_3d,
-    coalesce(r.total, 0)::float as reads_total,
-    (e.minute - r.minute)::float as quiet_minutes,
-    coalesce(s.heat_12h * exp((s.minute - e.minute) / 720), 0)::float as strong_12h,
-    coalesce(s.total / (r.total + 3), 0)::float as strong_share
-from batch as e
-asof left join reads as r on e.article_id = r.article_id and e.fold = r.fold and e.minute >= r.minute
-asof left join strong as s on e.article_id = s.article_id and e.fold = s.fold and e.minute >= s.minute
+select * exclude (counter_id, minute)  -- noqa: AM04, RF02
+from batch
+inner join counts using (counter_id, minute)

@@ -8,7 +8,7 @@
 -- @cache
 -- @tasks click topn
 with classes as (
-    select * from article_classes
+    select article_id, hash(class) as class from article_classes
 ),
 
 long_reads as (
@@ -16,7 +16,7 @@ long_reads as (
 ),
 
 heat as (
-    select * from class_heat
+    select * replace (hash(class) as class) from class_heat
 ),
 
 usual as (

@@ -10,6 +10,7 @@
 -- times_shown_gap: reader.times_shown less the list's mean.
 -- size_ratio: The list's length over exposure.usual_size.
 -- usual_size_gap: exposure.usual_size less the list's mean.
+-- @cache
 -- @tasks click topn
 select
     e.example_id,

@@ -40,7 +40,7 @@ select
 from batch as e
 inner join list_profiles as p on e.group_id = p.group_id
 left join shown on e.example_id = shown.example_id
-left join known_reads as r on e.user_id = r.user_id and e.article_id = r.article_id
+left join batch_reads as r on e.user_id = r.user_id and e.article_id = r.article_id
 left join supplied_reads as h on p.history_id = h.history_id and e.article_id = h.article_id
 left join last_reads on e.group_id = last_reads.group_id
 left join sizes on p.profile_id = sizes.profile_id

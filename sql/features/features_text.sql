@@ -16,27 +16,8 @@ long_reads as (
     select * from profile_reads
 ),
 
-key_terms as (
-    select article_id, term_id, unit_weight::float as weight
-    from article_tfidf
-    qualify row_number() over (partition by article_id order by unit_weight desc, term_id asc) <= 8
-),
-
-usual_terms as (
-    select t.term_id, sum(a.share * t.weight) as weight
-    from average_reader as a
-    inner join key_terms as t on a.article_id = t.article_id
-    group by all
-),
-
 stories as (
-    select
-        t.article_id,
-        list(struct_pack(t.term_id, t.weight)) as terms,
-        coalesce(sum(t.weight * u.weight), 0) as usual
-    from key_terms as t
-    left join usual_terms as u on t.term_id = u.term_id
-    group by all
+    select * from key_terms
 ),
 
 sizes as (

@@ -43,6 +43,6 @@ inner join settings as s on s.task = 'topn'
 inner join articles as a on e.article_id = a.article_id
 inner join shelves on e.article_id = shelves.article_id
 left join likes on e.example_id = likes.example_id
-left join first_reads as r on e.user_id = r.user_id and likes.like_id = r.article_id
+left join topn_barred as r on e.group_id = r.group_id and likes.like_id = r.article_id
 left join habits on e.group_id = habits.group_id and shelves.shelf = habits.shelf
 left join story_buzz as buzz on e.occurred_at = buzz.occurred_at and e.article_id = buzz.article_id

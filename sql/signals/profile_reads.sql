@@ -9,17 +9,6 @@ with profiles as (
     where history_id is null
 ),
 
-logged as (
-    select * from known_reads
-    where user_id in (select profiles.user_id from profiles)
-),
-
-read_counts as (
-    select user_id, known_at, max(read_number) as reads
-    from logged
-    group by all
-),
-
 numbers as (
     select p.profile_id, p.user_id, c.reads, unnest(generate_series(greatest(c.reads - 99, 1), c.reads)) as read_number
     from profiles as p
@@ -28,7 +17,7 @@ numbers as (
 
 select n.profile_id, r.article_id, n.reads - n.read_number + 1 as recency
 from numbers as n
-inner join logged as r on n.user_id = r.user_id and n.read_number = r.read_number
+inner join batch_reads as r on n.user_id = r.user_id and n.read_number = r.read_number
 union all
 select history_id, article_id, recency
 from supplied_reads

@@ -6,17 +6,6 @@ with batch as (
     select * from lists
 ),
 
-logged as (
-    select * from known_reads
-    where user_id in (select batch.user_id from batch)
-),
-
-read_counts as (
-    select user_id, known_at, max(read_number) as reads
-    from logged
-    group by all
-),
-
 numbers as (
     select batch.group_id, batch.user_id, unnest(generate_series(c.reads - 4, c.reads)) as read_number
     from batch
@@ -27,7 +16,7 @@ numbers as (
 reads as (
     select n.group_id, r.article_id, r.read_at, 0 as history_recency
     from numbers as n
-    inner join logged as r on n.user_id = r.user_id and n.read_number = r.read_number
+    inner join batch_reads as r on n.user_id = r.user_id and n.read_number = r.read_number
     union all
     select batch.group_id, h.article_id, h.read_at, h.recency
     from batch

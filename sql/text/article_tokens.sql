@@ -1,11 +1,16 @@
 -- One row is an occurrence of a word in a story: a run of letters, digits and combining marks, in lower case.
 -- Scripts written without spaces (Chinese, Japanese, Thai, Lao, Khmer, Burmese) also give each pair of neighbouring
 -- characters, so that stories can share a word.
-with folded as (
+with texts as (
+    -- DISTINCT removes nothing. It shares the rows out to the threads, where a short table would go to one.
+    select distinct article_id, field, text from article_texts
+    where is_used
+),
+
+folded as (
     -- U+00AD is the soft hyphen, which headlines carry inside long words.
     select article_id, field, lower(nfc_normalize(replace(text, chr(173), ''))) as text
-    from article_texts
-    where is_used
+    from texts
 ),
 
 spaced as (
