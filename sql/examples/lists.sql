@@ -29,7 +29,13 @@ all_tasks as (
     inner join logged_facts as f on l.group_id = f.fact_id and f.kind = 'settled'
     left join click_waits on l.group_id = click_waits.group_id
     union all by name
-    select 'topn' as task, group_id, user_id, day_at as occurred_at, max(due_at) as due_at
+    -- A day's truth is not whole until the day is over.
+    select
+        'topn' as task,
+        group_id,
+        user_id,
+        day_at as occurred_at,
+        max(greatest(due_at, day_at + interval 1 day - interval 1 microsecond)) as due_at
     from topn_truth
     where is_reachable
     group by all
