@@ -66,10 +66,10 @@ class Scaling:
     def fit(cls, examples: pl.DataFrame, columns: Sequence[str]) -> Self:
         sample = examples.select(columns).sample(min(len(examples), SAMPLE_ROWS), seed=0).cast(pl.Float64)
         size = pl.all().abs()
-        units = sample.select((size.filter(size > 0).median() * 0.3).fill_null(1).clip(1e-30)).row(0)
+        units = sample.select((size.filter(size > 0).median() * 0.3).round_sig_figs(3).fill_null(1).clip(1e-30)).row(0)
         compressed = sample.select((pl.nth(place) / unit).arcsinh() for place, unit in enumerate(units))
         with_gaps = [column.name for column in sample if column.null_count() > 0.01 * len(sample)]
-        # Rounding hides the order in which Polars' threads added up.
+        # Rounding hides the order in which threads added up.
         centres = [round(centre or 0, 6) for centre in compressed.mean().row(0)]
         spreads = [round(spread or 0, 6) or 1 for spread in compressed.std().row(0)]
         return cls(list(columns), with_gaps, list(units), centres, spreads)

@@ -58,14 +58,14 @@ class Network:
         return cls([part.astype(np.float64) for part in network.weights])
 
     def score(self, lists: Lists) -> Array:
-        """Rounded, since a product's last digits depend on how many rows are multiplied at once."""
-        return self._layers(lists)[-1].round(7)
+        """Each story's share of its list's clicks or reads, as the network expects it."""
+        # A product's last digits depend on how many rows are multiplied at once.
+        return _shares(lists, self._layers(lists)[-1].round(7))
 
     def gradients(self, lists: Lists, targets: Array) -> list[Array]:
         """Of the lists' mean loss, for each of `weights`. The targets add up to 1 in each list."""
         first, second, scores = self._layers(lists)
-        odds = np.exp(scores - lists.spread(np.maximum.reduceat(scores, lists.starts)))
-        errors = (odds / lists.spread(lists.sums(odds)) - targets)[:, None] / len(lists.sizes)
+        errors = (_shares(lists, scores) - targets)[:, None] / len(lists.sizes)
         at_second = errors * self.weights[5].T * (second > 0)
         at_first = at_second @ self.weights[3].T * (first > 0)
         by_list = lists.sums(at_first)
@@ -83,3 +83,8 @@ class Network:
         first = np.maximum(lists.stories @ for_stories + lists.spread(lists.means @ for_lists + first_bias), 0)
         second = np.maximum(first @ onward + second_bias, 0)
         return first, second, (second @ last).ravel()
+
+
+def _shares(lists: Lists, scores: Array) -> Array:
+    odds = np.exp(scores - lists.spread(np.maximum.reduceat(scores, lists.starts)))
+    return odds / lists.spread(lists.sums(odds))

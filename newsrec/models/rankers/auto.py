@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 
-from newsrec.limits import one_blas_thread
+from newsrec.limits import one_ahead, one_blas_thread
 from newsrec.models.list_inputs import Lists, Scaling
 from newsrec.models.network import Network
 from newsrec.models.rankers.base import Ranker, Scores, Training, is_clear_gain
@@ -75,7 +75,7 @@ class Auto(Ranker):
             return self.rule.score(examples)
         scaling, network = self.learnt
         with one_blas_thread():
-            return np.concatenate([network.score(lists) for lists in scaling.lists(examples)])
+            return np.concatenate([network.score(lists) for lists in one_ahead(scaling.lists(examples))])
 
     @property
     def tuned(self) -> dict[str, object]:
