@@ -15,6 +15,7 @@ ROWS_AT_ONCE = 10_000  # about what the processor's cache holds
 WIDEST = 4  # standard deviations
 # Inputs are rounded to this fraction of a standard deviation, so that a feature's last digit cannot steer a fit.
 GRAIN = 64
+MEANS_WEIGHT = 0.25  # a list's means drift as a site changes, so the network is slower to lean on them
 
 Array = NDArray[np.floating[Any]]
 Indices = NDArray[np.int64]
@@ -25,7 +26,7 @@ class Lists:
     """Inputs for lists of consecutive rows."""
 
     stories: Array  # a row for each story: its inputs less its list's means
-    means: Array  # a row for each list
+    means: Array  # a row for each list, times MEANS_WEIGHT
     sizes: Indices
 
     @classmethod
@@ -88,7 +89,7 @@ class Scaling:
         for first, last in pairwise(cuts):
             inputs, some = self._inputs(features[bounds[first] : bounds[last]].to_numpy(order="c")), sizes[first:last]
             means = np.add.reduceat(inputs, bounds[first:last] - bounds[first]) / some[:, None].astype(np.float32)
-            yield Lists(inputs - means.repeat(some, axis=0), means, some)
+            yield Lists(inputs - means.repeat(some, axis=0), means * MEANS_WEIGHT, some)
 
     def _inputs(self, features: Array) -> Array:
         units, centres, spreads = np.array([self.units, self.centres, self.spreads], np.float32)

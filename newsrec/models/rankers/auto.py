@@ -43,17 +43,15 @@ class Auto(Ranker):
         judged = training.judge(validation, {name: rule.score(validation) for name, rule in rules.items()})
         is_newest = "newest" in rules and is_clear_gain(judged["newest"], judged["most_read"])
         self.rule, ruled = (choices["newest" if is_newest else "most_read"] for choices in (rules, judged))
-        columns = _varying(training.examples, training.columns)
-        if training.lists < FEWEST_LISTS or not columns:
-            return self
 
-        scaling = Scaling.fit(training.examples, columns)
-        lists, labels = Lists.joined(scaling.lists(training.examples)), training.examples["label"].to_numpy()
         # The trial's lists are spread over the whole earlier period, so that it sees counters of every staleness.
-        earlier, rows = lists.take(np.arange(0, cut, -(-cut // TRIAL_LISTS)))
-        latest, _ = lists.take(np.arange(cut, training.lists))
-        is_ample = training.lists >= AMPLE_LISTS
-        trials = {str(p): Network.fit(earlier, labels[rows], p) for p in PENALTIES[: 1 if is_ample else None]}
+        earlier = training.between(0, cut, every=-(-cut // TRIAL_LISTS))
+        if training.lists < FEWEST_LISTS or not (columns := _varying(earlier, training.columns)):
+            return self
+        scaling = Scaling.fit(earlier, columns)
+        lists, latest = (Lists.joined(scaling.lists(examples)) for examples in (earlier, validation))
+        is_ample, labels = training.lists >= AMPLE_LISTS, earlier["label"].to_numpy()
+        trials = {str(p): Network.fit(lists, labels, p) for p in PENALTIES[: 1 if is_ample else None]}
         judged = training.judge(validation, {name: trial.score(latest) for name, trial in trials.items()})
         best = max(trials, key=lambda name: judged[name].sum())
         # With ample lists the final fit knows far more than the trial did, so it gets the benefit of the doubt.
@@ -62,8 +60,13 @@ class Auto(Ranker):
             falls = training.judge(validation, scores).items()
             self.importance = {family: float((judged[best] - values).mean()) for family, values in falls}
             self.penalty = int(best)
-            self._use(scaling, Network.fit(lists, labels, self.penalty))
+            self._learn(training.examples, _varying(training.examples, training.columns))
         return self
+
+    def _learn(self, examples: pl.DataFrame, columns: list[str]) -> None:
+        scaling = Scaling.fit(examples, columns)
+        lists = Lists.joined(scaling.lists(examples))
+        self._use(scaling, Network.fit(lists, examples["label"].to_numpy(), self.penalty))
 
     def _use(self, scaling: Scaling, network: Network) -> None:
         self.learnt = scaling, network

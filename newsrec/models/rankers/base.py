@@ -26,9 +26,10 @@ class Training:
     def lists(self) -> int:
         return self.examples["group_id"].n_unique()
 
-    def between(self, first: int, last: int) -> pl.DataFrame:
+    def between(self, first: int, last: int, every: int = 1) -> pl.DataFrame:
         """The examples of the lists numbered from `first`, counting from 0, to just before `last`."""
-        return self.examples.filter(pl.col("group_id").rle_id().is_between(first, last, closed="left"))
+        number = pl.col("group_id").rle_id()
+        return self.examples.filter(number.is_between(first, last, closed="left"), number % every == 0)
 
 
 class Ranker(ABC):
