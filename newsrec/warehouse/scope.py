@@ -27,6 +27,7 @@ class Scope(Connection):
         self._catalog: str = warehouse.value("select current_database()")
         self._cached: set[str] = set()
         self._replaced: set[str] = set()
+        self._names: dict[str, set[str]] = {}
         self._task: str = warehouse.value("select task from settings")
         if settings:
             self.configure(**vars(settings))
@@ -44,6 +45,11 @@ class Scope(Connection):
     @property
     def replaced(self) -> set[str]:
         return set(self._replaced)
+
+    @property
+    def log_rows(self) -> int:
+        """About how many rows have been loaded."""
+        return self.con.execute(_LOG_ROWS).fetchall()[0][0]
 
     def stored(self, name: str) -> str:
         """SQL for the file's own table or view, even while this scope replaces it. A view's inputs stay private."""
@@ -130,7 +136,7 @@ class Scope(Connection):
 
     def _fill(self, name: str, keys: list[str] | None) -> None:
         """Cache a view. With keys, large logs go in parts: DuckDB can fail to spill an aggregate of many groups."""
-        parts = -(-self.con.execute(_LOG_ROWS).fetchall()[0][0] // limits.part_rows) if keys else 1
+        parts = -(-self.log_rows // limits.part_rows) if keys else 1
         if not keys or parts <= 1:
             self._shadow(name, f"from {quoted(name)}")
             return
@@ -141,7 +147,9 @@ class Scope(Connection):
             self.execute(f"insert into temp.{quoted(name)} {rows}")
 
     def _before(self, query: str) -> None:
-        self.prepare(self.names_read(query))
+        if query not in self._names:
+            self._names[query] = self.names_read(query)
+        self.prepare(self._names[query])
 
     def _shadow(self, name: str, query: str, *params: object) -> None:
         self.execute(f"create or replace temp table {quoted(name)} as {query}", *params)

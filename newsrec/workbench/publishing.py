@@ -9,9 +9,12 @@ import duckdb
 import polars as pl
 
 from newsrec.errors import NewsrecError
+from newsrec.evaluation.batches import sized_lists
+from newsrec.limits import limits
 from newsrec.paths import DEFAULT_DB, PathLike, is_same_file, shipped
 from newsrec.progress import log, step
 from newsrec.warehouse.connection import Connection, quoted
+from newsrec.warehouse.definitions import FEATURE_PREFIX
 from newsrec.warehouse.file import connect, open_warehouse
 from newsrec.warehouse.install import installed_views
 from newsrec.warehouse.rewrite import rewrite
@@ -81,9 +84,28 @@ def _is_published(path: Path) -> bool:
 
 def _everything(db: Connection) -> dict[str, str]:
     names = {file.stem for folder in ("clean", "dashboards") for file in (shipped("sql") / folder).glob("*.sql")}
-    names -= _AS_QUICK_AS_A_TABLE
+    names = names - _AS_QUICK_AS_A_TABLE | _feature_inputs(db)
     _compute(db, names)
     return {name: f"from {name}" for name in sorted(names)} | {name: f"from {name} limit 0" for name in _EMPTIED}
+
+
+def _feature_inputs(db: Connection) -> set[str]:
+    """The cached views that shipped features read, if the examples fit in one batch. More would swamp the copy."""
+    with Scope(db) as scope:
+        if scope.log_rows > limits.part_rows or sized_lists(scope)["size"].sum() > limits.batch_rows:
+            return set()
+        views = {
+            name: view
+            for name, view in scope.views.items()
+            if view.definition.origin == "shipped" and view.definition.serves(scope.task)
+        }
+
+    def nearest(name: str) -> set[str]:
+        if views[name].definition.is_cached and not name.startswith(FEATURE_PREFIX):
+            return {name}
+        return {found for source in views.keys() & views[name].inputs for found in nearest(source)}
+
+    return {found for name in views if name.startswith(FEATURE_PREFIX) for found in nearest(name)}
 
 
 def _aggregates(db: Connection) -> dict[str, str]:

@@ -17,8 +17,9 @@ with moments as (
     from facts
     where kind = 'rating'
     union all by name
-    select example_id, example_id as rating_id, user_id, article_id, occurred_at, occurred_at as known_at
-    from examples
+    select e.example_id, e.example_id as rating_id, e.user_id, e.article_id, e.occurred_at, e.occurred_at as known_at
+    from examples as e
+    inner join settings as s on s.task = 'rating'
 ),
 
 ordered as (
