@@ -2,10 +2,13 @@ import subprocess
 import sys
 
 import pytest
+from polars.testing import assert_frame_equal
 from rows import at, insert
+from sites import load_site
 
 import newsrec
 from newsrec import NewsrecError
+from newsrec.limits import Limits
 from newsrec.warehouse.definitions import shipped_definitions
 from newsrec.warehouse.file import open_warehouse
 
@@ -36,6 +39,14 @@ def test_dashboards_become_tables_and_feature_views_do_not(db, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["bi.duckdb", "newsrec.duckdb"]
     with pytest.raises(NewsrecError, match="published copy"):
         newsrec.aliases_add("a", "b", db=copy)
+
+
+@pytest.mark.parametrize(("batch_rows", "is_table"), [(10**6, True), (100, False)])
+def test_what_features_read_is_stored_if_it_is_small_and_gives_the_same_rows(db, monkeypatch, batch_rows, is_table):
+    monkeypatch.setattr(Limits, "batch_rows", batch_rows)
+    copy = newsrec.publish(db.with_name("bi.duckdb"), db=load_site(db))
+    assert ("examples" in newsrec.sql("select table_name from duckdb_tables()", db=copy).to_series()) == is_table
+    assert_frame_equal(*(newsrec.sql("from features_ranks order by example_id", db=file) for file in (db, copy)))
 
 
 @pytest.mark.parametrize("read_only", [True, False])

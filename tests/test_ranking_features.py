@@ -27,6 +27,23 @@ def test_decayed_reads_match_a_direct_sum_over_months(warehouse):
         assert found[f"reads_{name}"] == pytest.approx(np.exp(-ages / scale).sum(), rel=1e-5)
 
 
+@pytest.mark.parametrize("step_minutes", [1440, 1440 + 7])
+def test_counters_match_a_direct_sum_for_any_batch_of_lists(warehouse, step_minutes):
+    rng = np.random.default_rng(0)
+    minutes = np.r_[rng.choice(1440 * 20, 200), np.arange(1, 20) * 1440 - 1]  # some count from midnight exactly
+    insert_shown(warehouse, *((f"r{i}", "a+ b", int(m) - 5) for i, m in enumerate(minutes)))
+    moments = np.arange(1, 20) * step_minutes
+    insert_shown(warehouse, *(("u", "a b+", int(moment)) for moment in moments))
+    with Scope(warehouse, resolve(warehouse, "click")) as scope:
+        lists = scope.frame("from lists where user_id = 'u' order by occurred_at")
+        for chosen in (slice(None), slice(9, 10), slice(6, None, 5)):
+            scope.replace("lists", lists[chosen])
+            found = scope.frame("from examples inner join features_popularity using (example_id) order by occurred_at")
+            ages = moments[chosen, None] - minutes - 1
+            expected = np.where(ages >= 0, np.exp(-ages.clip(0) / 720), 0).sum(axis=1)
+            assert found.filter(article_id="a")["reads_12h"].to_numpy() == pytest.approx(expected, rel=1e-5)
+
+
 def test_a_click_is_known_five_minutes_after_its_list(warehouse):
     insert_shown(warehouse, ("v", "a+ b", 0), ("w", "a+ b", 57), ("u", "a b+", 60))
     found = last_list(warehouse, "exposure")

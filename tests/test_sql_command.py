@@ -10,6 +10,7 @@ from conftest import ROOT
 
 import newsrec
 from newsrec import NewsrecError
+from newsrec.commands import _formats
 from newsrec.commands._formats import render
 
 
@@ -81,6 +82,15 @@ def test_a_table_wraps_and_never_cuts():
     assert max(map(len, table.splitlines())) <= 60
     assert all(table.split().count(word) == 300 for word in words[:-1])
     assert "\x1b" not in table
+
+
+@pytest.mark.parametrize("format", ["table", "csv", "json"])
+@pytest.mark.parametrize("rows", [0, 4, 5])
+def test_rows_read_in_slices_give_the_same_text(monkeypatch, format, rows):
+    frame = pl.DataFrame({"text": ["a", None, "=b", "two\nlines", "the widest"], "n": [1.5, 2, None, 4, 5e3]})[:rows]
+    whole = "".join(render(frame, format, exact=False, width=80))
+    monkeypatch.setattr(_formats, "_ROWS_AT_ONCE", 2)
+    assert "".join(render(frame.lazy(), format, exact=False, width=80)) == whole
 
 
 def test_a_table_rounds_only_when_allowed_and_never_to_zero():

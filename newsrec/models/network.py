@@ -36,8 +36,8 @@ class Network:
         """
         rng, count = np.random.default_rng(SEED), len(lists.sizes)
         inputs, (first, second) = lists.stories.shape[1], WIDTHS
-        shapes = [(inputs, first), (inputs, first), (1, first), (first, second), (1, second), (second, 1)]
-        start = [rng.normal(0, (rows > 1) / np.sqrt(2 * rows), rows * columns) for rows, columns in shapes]
+        shapes = [(inputs, first), (inputs, first), (first,), (first, second), (second,), (second, 1)]
+        start = [rng.normal(0, (len(shape) > 1) / np.sqrt(2 * shape[0]), shape).ravel() for shape in shapes]  # biases: 0
         flat = np.concatenate(start, dtype=np.float32)
         parts = pairwise(np.cumsum([0, *map(len, start)]))
         network = cls([flat[low:high].reshape(shape) for (low, high), shape in zip(parts, shapes, strict=True)])
@@ -72,9 +72,9 @@ class Network:
         return [
             lists.stories.T @ at_first,
             lists.means.T @ by_list,
-            by_list.sum(axis=0, keepdims=True),
+            by_list.sum(axis=0),
             first.T @ at_second,
-            at_second.sum(axis=0, keepdims=True),
+            at_second.sum(axis=0),
             second.T @ errors,
         ]
 

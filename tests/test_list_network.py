@@ -1,0 +1,98 @@
+import json
+
+import numpy as np
+import polars as pl
+import pytest
+from scipy.optimize import approx_fprime
+from scipy.special import log_softmax
+
+from newsrec.models import list_inputs
+from newsrec.models.list_inputs import Lists, Scaling
+from newsrec.models.network import Network
+from newsrec.models.rankers.auto import Auto
+from newsrec.models.rankers.base import Training
+
+
+def clicks(lists=400, seed=0, **columns):
+    """Lists of five, in which the story with the greatest `x` is clicked. `columns` are made from x and noise."""
+    x, noise = np.random.default_rng(seed).random((2, lists * 5))
+    rows = pl.DataFrame({"group_id": np.arange(lists).repeat(5), "x": x, "noise": noise})
+    label = (pl.col("x") == pl.col("x").max().over("group_id")).cast(pl.Float64)
+    features = {f"own.{name}": column.cast(pl.Float32) for name, column in columns.items()}
+    popularity = {f"popularity.reads_{decay}": "noise" for decay in ("1h", "3h", "6h", "12h", "3d", "total")}
+    return rows.select("group_id", label=label, **features, **popularity)
+
+
+def hits(examples, scores):
+    """For each list, 1 if its best-scored story was clicked."""
+    return examples["label"].to_numpy().reshape(-1, 5)[np.arange(len(examples) // 5), scores.reshape(-1, 5).argmax(1)]
+
+
+def fitted(examples):
+    def judge(lists, scores):
+        return {name: hits(lists, values) for name, values in scores.items()}
+
+    return Auto().fit(Training(examples, [name for name in examples.columns if "own." in name], None, judge))
+
+
+def test_gradients_match_finite_differences_of_the_loss():
+    rng = np.random.default_rng(0)
+    lists = Lists(rng.normal(size=(7, 3)), rng.normal(size=(3, 3)), np.array([2, 4, 1]))
+    targets = np.array([0, 1, 0.5, 0, 0, 0.5, 1])
+    weights = [rng.normal(size=shape) for shape in [(3, 5), (3, 5), (5,), (5, 4), (4,), (4, 1)]]
+
+    def loss(flat, place):
+        a, b, c, d, e, f = (flat.reshape(part.shape) if i == place else part for i, part in enumerate(weights))
+        first = (lists.stories @ a + lists.means[[0, 0, 1, 1, 1, 1, 2]] @ b + c).clip(0)
+        scores = ((first @ d + e).clip(0) @ f).ravel()
+        return -sum(targets[rows] @ log_softmax(scores[rows]) for rows in (slice(2), slice(2, 6), slice(6, 7))) / 3
+
+    for place, gradient in enumerate(Network(weights).gradients(lists, targets)):
+        assert gradient.ravel() == pytest.approx(approx_fprime(weights[place].ravel(), loss, 1e-7, place), abs=1e-4)
+
+
+X = pl.col("x")
+
+
+@pytest.mark.parametrize(
+    "feature",
+    [
+        X,
+        -X * 1e-20,
+        (60 * X).exp(),
+        1.7e9 + 1e6 * X,
+        pl.when(X < 0.999).then(X).otherwise(3e38),
+        pl.when(X > 0.4).then(X),
+    ],
+    ids=["plain", "tiny", "skewed", "offset", "outliers", "gaps"],
+)
+def test_a_telling_feature_is_learnt_at_any_scale(feature):
+    columns = {"signal": feature, "noise": pl.col("noise")}
+    fresh = clicks(seed=1, **columns)
+    scores = fitted(clicks(**columns)).score(fresh)
+    assert hits(fresh, scores).mean() > 0.85
+    assert scores.reshape(-1, 5).sum(axis=1) == pytest.approx(1)
+
+
+def test_columns_that_start_late_do_not_spoil_the_trial():
+    is_late = pl.col("group_id") >= 300
+    late = {f"late_{n}": pl.when(is_late).then((pl.col("noise") * n * 100).sin()).otherwise(0) for n in range(1, 40)}
+    assert fitted(clicks(signal=X, **late)).importance["own"] > 0.7
+
+
+def test_a_list_gets_the_same_scores_alone_in_any_batch_and_after_saving(monkeypatch):
+    examples = clicks(signal=X + pl.col("noise"), gappy=pl.when(X > 0.5).then(X))
+    auto = fitted(examples)
+    scores = auto.score(examples)
+    assert auto.tuned["choice"] == "network"
+    assert (auto.score(examples[10:15]) == scores[10:15]).all()
+    assert (Auto.restored(json.loads(json.dumps(auto.saved()))).score(examples) == scores).all()
+    monkeypatch.setattr(list_inputs, "ROWS_AT_ONCE", 7)
+    assert (auto.score(examples) == scores).all()
+
+
+def test_a_column_that_the_sample_missed_gives_finite_inputs():
+    examples = clicks(never=pl.lit(None), flat=pl.lit(3.0))
+    [lists] = Scaling.fit(examples, ["own.never", "own.flat"]).lists(clicks(never=X * 1e38, flat=X))
+    assert np.isfinite(lists.stories).all()
+    assert np.isfinite(lists.means).all()
