@@ -18,6 +18,7 @@ from newsrec.models.rankers.auto import Auto
 from newsrec.models.rankers.base import CatalogueRanker, Ranker, Training
 from newsrec.models.rankers.per_reader import PerReader
 from newsrec.models.rankers.plugged import Plugged
+from newsrec.models.rankers.rules import Random
 from newsrec.progress import step
 from newsrec.text import fit_vectors
 from newsrec.warehouse.scope import Scope
@@ -44,9 +45,9 @@ class Scoring:
         catalogue = None
         for (name, feature_set), ranker in self.rankers.items():
             with step(f"Model {name}", "scoring", is_minor=True):
-                if scope.task == "topn" and isinstance(ranker, CatalogueRanker):
+                if scope.task == "topn" and isinstance(ranker, CatalogueRanker | Random):
                     catalogue = catalogue or Catalogue(scope)
-                    scored = catalogue.top(ranker, TOP)
+                    scored = catalogue.drawn(TOP) if isinstance(ranker, Random) else catalogue.top(ranker, TOP)
                 else:
                     scored = examples.select(pl.exclude(r"^.*\..*$"), score=ranker.score(examples))
                     scored = first_of_each(best_first(scored), TOP) if scope.task == "topn" else scored

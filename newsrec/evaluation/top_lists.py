@@ -1,7 +1,11 @@
 """Choosing each list's best stories. Ties go by a seeded draw, never by label or file order."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from newsrec.models.rankers.base import CatalogueRanker
 from newsrec.models.reads.base import places
@@ -55,9 +59,23 @@ class Catalogue:
                 scores = np.where(self._is_closed[self._day[rows]], -np.inf, block[self._reader[rows] - first])
                 barred = self._barred[slice(*np.searchsorted(self._barred[:, 0], [low, rows[-1] + 1]))]
                 scores[barred[:, 0] - low, barred[:, 1]] = -np.inf
-                best = np.argpartition(-scores, k - 1, axis=1)[:, :k]
+                best = np.argpartition(-scores, k - 1, axis=1)[:, :k].copy()  # a view would keep every column
                 picks.append((rows.repeat(k), best.ravel(), np.take_along_axis(scores, best, 1).ravel()))
             first += len(block)
+        return self._labelled(picks)
+
+    def drawn(self, k: int) -> pl.DataFrame:
+        """As `top` for random scores, without scoring every story."""
+        offered, picks = [np.flatnonzero(~is_closed) for is_closed in self._is_closed], []
+        bounds = np.searchsorted(self._barred[:, 0], np.arange(len(self._groups) + 1))
+        for row, (group, day) in enumerate(zip(self._groups, self._day, strict=True)):
+            barred, rng = self._barred[bounds[row] : bounds[row + 1], 1], np.random.default_rng([SEED, group])
+            stories = rng.choice(offered[day], min(k + len(barred), len(offered[day])), replace=False)
+            best = stories[~np.isin(stories, barred)][:k]
+            picks.append((np.full(len(best), row), best, rng.random(len(best))))
+        return self._labelled(picks)
+
+    def _labelled(self, picks: Sequence[tuple[NDArray[Any], ...]]) -> pl.DataFrame:
         rows, columns, scores = map(np.concatenate, zip(*picks, strict=True))
         frame = pl.DataFrame([self._groups.gather(rows), self._stories.gather(columns), pl.Series("score", scores)])
         with self._scope.lend(frame.filter(pl.col("score").is_finite()), "picks"):

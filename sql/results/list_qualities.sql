@@ -2,22 +2,7 @@
 -- diversity is 1 less the mean topic cosine between its stories. novelty is the mean of -log2 of the share of
 -- readers who had opened a story before the cut. age_hours, for freshness, is the median age of its stories.
 -- @tasks click topn
-with earlier as (
-    select r.user_id, r.article_id
-    from first_reads as r
-    inner join settings as s on r.due_at < s.test_from
-),
-
-audiences as (
-    select article_id, count(*) as readers from earlier
-    group by all
-),
-
-everyone as (
-    select count(distinct user_id) as readers from earlier
-),
-
-likeness as (
+with likeness as (
     select p.run_id, p.model, p.feature_set, p.group_id, avg(array_inner_product(v.vector, w.vector)) as cosine
     from top_picks as p
     inner join top_picks as q using (run_id, model, feature_set, group_id)
@@ -37,12 +22,11 @@ figures as (
         p.user_id,
         p.depth,
         1 - min(likeness.cosine) as diversity,
-        avg(log2((everyone.readers + 1) / (coalesce(audiences.readers, 0) + 1))) as novelty,
+        avg(n.novelty) as novelty,
         median(epoch(p.occurred_at - a.available_at) / 3600) as age_hours
     from top_picks as p
-    cross join everyone
     left join likeness using (run_id, model, feature_set, group_id)
-    left join audiences on p.article_id = audiences.article_id
+    left join story_novelty as n on p.article_id = n.article_id
     left join articles as a on p.article_id = a.article_id
     group by all
 )

@@ -6,8 +6,8 @@ from functools import partial
 from newsrec.models.rankers.als import Als
 from newsrec.models.rankers.auto import Auto
 from newsrec.models.rankers.base import Ranker
-from newsrec.models.rankers.per_reader import PerReader, Random
-from newsrec.models.rankers.rules import MostRead, Rule, newest
+from newsrec.models.rankers.per_reader import PerReader
+from newsrec.models.rankers.rules import MostRead, Random, Rule, newest
 from newsrec.models.reads import READS_MODELS
 
 BASELINE = "most_read"

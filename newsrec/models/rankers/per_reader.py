@@ -1,6 +1,5 @@
 """Rankers that score a reader against every story at once."""
 
-import zlib
 from collections.abc import Callable, Iterator
 from typing import Self
 
@@ -9,7 +8,6 @@ import polars as pl
 
 from newsrec.models.rankers.base import CatalogueRanker, Scores, Training
 from newsrec.models.reads.base import ReadsModel, places
-from newsrec.warehouse.runs import SEED
 
 
 class PerReader(CatalogueRanker):
@@ -46,14 +44,3 @@ class PerReader(CatalogueRanker):
         for first in range(0, len(rows), data.block_size):
             block = self.model.scores(rows[first : first + data.block_size])
             yield np.column_stack([block, block.min(axis=1, initial=0) - 1])
-
-
-class Random(CatalogueRanker):
-    """Seeded noise: what a model must beat to have learnt anything."""
-
-    def score(self, examples: pl.DataFrame) -> Scores:
-        return examples.select(pl.struct("group_id", "article_id").hash(SEED) / 2.0**64).to_series().to_numpy()
-
-    def score_stories(self, user_ids: pl.Series, article_ids: pl.Series) -> Iterator[Scores]:
-        for user_id in user_ids:
-            yield np.random.default_rng([SEED, zlib.crc32(user_id.encode())]).random((1, len(article_ids)))

@@ -1,10 +1,11 @@
-"""Rankers that order stories by one feature, which SQL has already worked out."""
+"""Rankers that order stories by one feature, which SQL has already worked out, or by chance."""
 
 from typing import Self
 
 import polars as pl
 
 from newsrec.models.rankers.base import Ranker, Scores, Training
+from newsrec.warehouse.runs import SEED
 
 DECAYS = ("6h", "3h", "12h", "1h", "3d", "total")  # the first is used when there is nothing to tune on
 TUNING_LISTS = 2000
@@ -28,6 +29,13 @@ class Rule(Ranker):
 
 def newest() -> Rule:
     return Rule("age.hours", needs="data with times", sign=-1)
+
+
+class Random(Ranker):
+    """Seeded noise: what a model must beat to have learnt anything. Its top ten are drawn from every story."""
+
+    def score(self, examples: pl.DataFrame) -> Scores:
+        return examples.select(pl.struct("group_id", "article_id").hash(SEED) / 2.0**64).to_series().to_numpy()
 
 
 class MostRead(Ranker):

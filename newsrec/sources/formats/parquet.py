@@ -9,7 +9,8 @@ from newsrec.sources.files import File
 from newsrec.sources.formats.table import LINE, Table, column_names
 
 BATCH_ROWS = 500_000
-NESTED_BATCH_ROWS = 20_000  # a row may hold a whole reading history
+# A row may hold a whole reading history. Yet DuckDB stores fewer than 250,000 entries with only one thread.
+NESTED_BATCH_ROWS = 30_000
 
 
 def read_parquet(file: File) -> Table:
