@@ -1,4 +1,4 @@
-"""Every command on each real data set, and a filtered query on each dashboard view of the published copy."""
+"""Every command on each real data set, and a filtered query on each view of the published copy."""
 
 import time
 from pathlib import Path
@@ -7,6 +7,7 @@ import duckdb
 
 from benchmarks.timing import ROOT, header, newsrec, row, timed
 
+VIEWS = sorted(file.stem for file in (ROOT / "sql").rglob("*.sql"))
 DASHBOARD_VIEWS = sorted(file.stem for file in (ROOT / "sql" / "dashboards").glob("*.sql"))
 
 
@@ -45,18 +46,21 @@ def _seconds(path: Path, stem: Path) -> dict[str, float]:
         "sql": command("sql", "select count(*) from articles"),
         "views list": command("views", "list"),
         "publish": command("publish", copy),
-        "slowest dashboard query": slowest_query(copy),
+        "slowest dashboard query": slowest_query(copy, DASHBOARD_VIEWS),
+        "slowest query on any view": slowest_query(copy, VIEWS),
         "forget": command("forget", reader),
     }
 
 
-def slowest_query(copy: Path) -> float:
-    """Of one query on each dashboard view, filtered on its first column."""
+def slowest_query(copy: Path, views: list[str]) -> float:
+    """Of one query on each view, filtered on the first value of its first column."""
     seconds = []
     with duckdb.connect(copy, read_only=True) as con:
-        for view in DASHBOARD_VIEWS:
-            column = con.sql(f"from {view}").columns[0]
+        for view in views:
+            column = '"' + con.sql(f"from {view}").columns[0] + '"'
+            first = con.execute(f"select {column} from {view} limit 1").fetchall()
+            where = f"{column} = ?" if first else f"{column} is not null"
             started = time.perf_counter()
-            con.execute(f"from {view} where {column} = (select max({column}) from {view}) limit 1000").fetchall()
+            con.execute(f"from {view} where {where} limit 1000", first[0] if first else []).fetchall()
             seconds.append(time.perf_counter() - started)
     return max(seconds)

@@ -32,7 +32,7 @@ class Network:
     def fit(cls, lists: Lists, labels: Array, penalty: float) -> Self:
         """AdamW, at a rate that falls to nothing. Each list must hold a positive label.
 
-        The weight decay is `penalty` over the root of the number of lists.
+        The weight decay is `penalty` over the root of the number of lists, and past 4,096 lists falls in proportion.
         """
         rng, count = np.random.default_rng(SEED), len(lists.sizes)
         inputs, (first, second) = lists.stories.shape[1], WIDTHS
@@ -45,7 +45,7 @@ class Network:
         network = cls([flat[low:high].reshape(shape) for (low, high), shape in zip(parts, shapes, strict=True)])
 
         targets = (labels / lists.spread(lists.sums(labels))).astype(np.float32)
-        size, decay = min(LISTS_A_STEP, count), penalty / count**0.5
+        size, decay = min(LISTS_A_STEP, count), penalty / max(count**0.5, count / 64)
         steps = max(PASSES * count // size, FEWEST_STEPS)
         order = np.concatenate([rng.permutation(count) for _ in range(steps * size // count + 1)])
         mean, square = np.zeros_like(flat), np.zeros_like(flat)

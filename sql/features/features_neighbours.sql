@@ -21,11 +21,15 @@ moments as (
     select distinct occurred_at, story from batch
 ),
 
-counted as (
-    select m.*, a.nth as readers
+sizes as (
+    select story, known_at, max(nth) as readers from audiences
+    group by all
+),
+
+latest as (
+    select m.*, unnest(generate_series(greatest(sizes.readers - 19, 1), sizes.readers)) as nth
     from moments as m
-    asof inner join (select story, known_at, max(nth) as nth from audiences group by all) as a
-        on m.story = a.story and m.occurred_at > a.known_at
+    asof inner join sizes on m.story = sizes.story and m.occurred_at > sizes.known_at
 ),
 
 last_readers as (
@@ -33,10 +37,9 @@ last_readers as (
         c.occurred_at,
         c.story,
         a.reader,
-        least(c.readers, 20) as readers,
         1 / sqrt(a.read_number + 10) as weight,
         exp(-epoch(c.occurred_at - a.known_at) / 3600 / 12) as freshness
-    from (select *, unnest(generate_series(greatest(readers - 19, 1), readers)) as nth from counted) as c
+    from latest as c
     inner join audiences as a on c.story = a.story and c.nth = a.nth
 ),
 
@@ -60,7 +63,7 @@ alike as (
 ),
 
 likeness as (
-    select e.example_id, l.readers, l.freshness, coalesce(alike.shared, 0) * l.weight as value
+    select e.example_id, l.freshness, coalesce(alike.shared, 0) * l.weight as value
     from batch as e
     inner join last_readers as l on e.occurred_at = l.occurred_at and e.story = l.story
     left join alike on hash(e.group_id, l.reader) = alike.pair

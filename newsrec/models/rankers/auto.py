@@ -41,8 +41,8 @@ class Auto(Ranker):
             return self
         rules = {"most_read": self.most_read} | ({} if newest().why_not(training) else {"newest": newest()})
         judged = training.judge(validation, {name: rule.score(validation) for name, rule in rules.items()})
-        is_newest = "newest" in rules and is_clear_gain(judged["newest"], judged["most_read"])
-        self.rule, ruled = (choices["newest" if is_newest else "most_read"] for choices in (rules, judged))
+        rule = "newest" if "newest" in rules and is_clear_gain(judged["newest"], judged["most_read"]) else "most_read"
+        self.rule, ruled = rules[rule], judged[rule]
 
         # The trial's lists are spread over the whole earlier period, so that it sees counters of every staleness.
         earlier = training.between(0, cut, every=-(-cut // TRIAL_LISTS))
