@@ -59,6 +59,15 @@ def test_scores_do_not_depend_on_the_batches_and_leave_the_views_alone(site, mon
     assert {name.split(":")[0] for name in stored(site, whole, "metrics")["slice"]} == {"all", "reader", "story"}
 
 
+def test_random_lists_hold_ten_unread_stories_whatever_the_batches(site, monkeypatch):
+    whole = stored(site, newsrec.compare("topn", db=site, models="random"), "predictions")
+    monkeypatch.setattr(Limits, "batch_rows", 1500)
+    assert_frame_equal(stored(site, newsrec.compare("topn", db=site, models="random"), "predictions"), whole)
+    assert set(whole.group_by("group_id").agg(pl.n_unique("article_id"))["article_id"]) == {10}
+    read = whole.join(newsrec.sql("from first_reads", db=site), ["user_id", "article_id"])
+    assert (read["read_at"] >= read["occurred_at"]).all()
+
+
 def test_an_estimator_plugs_in_on_the_chosen_families(site):
     run = newsrec.compare("click", db=site, models="random", features="probability,age", estimators={"ridge": Ridge()})
     assert set(run.metrics["feature_set"]) == {"probability+age"}

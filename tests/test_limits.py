@@ -16,7 +16,7 @@ from newsrec.warehouse.scope import Scope
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    return load_site(tmp_path_factory.mktemp("site") / "site.duckdb", reads=4000)
+    return load_site(tmp_path_factory.mktemp("site") / "site.duckdb", reads=4000, seed=1)
 
 
 @pytest.fixture
@@ -50,6 +50,7 @@ def test_one_thread_and_two_give_the_same_scores(site, monkeypatch):
     for threads in (1, 2):
         monkeypatch.setattr(limits, "threads", threads)
         run = newsrec.compare("topn", db=site, models="auto,naive_bayes")
+        assert not any("auto uses" in note for note in run.notes)  # a rule in place of its network
         scores.append(newsrec.sql(f"select * exclude run_id from predictions where run_id = {run.run_id}", db=site))
     assert_frame_equal(*scores, check_row_order=False, check_exact=True)
 

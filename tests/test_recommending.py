@@ -21,7 +21,7 @@ from newsrec.warehouse.file import open_warehouse
 @pytest.fixture(scope="module")
 def fitted(tmp_path_factory):
     """A file with a stored model, and the lists that the model made before it was stored."""
-    db = load_site(tmp_path_factory.mktemp("site") / "site.duckdb", reads=4000)
+    db = load_site(tmp_path_factory.mktemp("site") / "site.duckdb", reads=4000, seed=1)
     return db, newsrec.recommend(db=db, all=True, k=5)
 
 
