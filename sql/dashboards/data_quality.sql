@@ -14,9 +14,16 @@ with loaded as (
     select is_current from raw_impressions
 ),
 
+appearances as (
+    select user_id, hash(article_id) as opened from logged_facts
+    where kind not in ('shown', 'settled')
+    union all
+    select user_id, null from click_lists
+),
+
 readers as (
-    select user_id, count(distinct article_id) filter (kind not in ('shown', 'settled')) as stories
-    from logged_facts
+    select user_id, coalesce(min(opened) = max(opened), true) as is_slight
+    from appearances
     group by all
 ),
 
@@ -41,7 +48,7 @@ checks (position, subject, finding, n, total, effect) as (
     from articles as a
     left join first_logs as l on a.article_id = l.article_id
     union all
-    select 7, 'readers', 'opened one story or none', count_if(stories < 2), count(*), 'Little is known of their taste.'
+    select 7, 'readers', 'opened one story or none', count_if(is_slight), count(*), 'Little is known of their taste.'
     from readers
     union all
     select 8, 'readers', 'look like bots', count(bots.user_id), count(*), 'Kept out of popularity.'

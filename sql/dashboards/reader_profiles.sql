@@ -13,12 +13,16 @@ with totals as (
         min(occurred_at) as first_at,
         max(occurred_at) as last_at,
         count(distinct occurred_at::date) as days,
-        count(distinct article_id) filter (kind not in ('shown', 'settled')) as reads,
         count(*) filter (kind = 'settled') as shown,
         count(*) filter (kind = 'click') as clicks,
         count(*) filter (kind = 'rating') as ratings,
         avg(value) filter (kind = 'rating') as mean_rating
     from logged_facts
+    group by all
+),
+
+opened as (
+    select user_id, count(*) as reads from first_reads
     group by all
 ),
 
@@ -49,7 +53,7 @@ select
     case when s.is_temporal then t.first_at end as first_seen_at,
     case when s.is_temporal then t.last_at end as last_seen_at,
     case when s.is_temporal then t.days end as active_days,
-    t.reads,
+    coalesce(opened.reads, 0) as reads,
     t.shown,
     t.clicks,
     t.clicks / nullif(t.shown, 0) as click_rate,
@@ -60,5 +64,6 @@ select
     bots.user_id is not null as is_bot
 from totals as t
 cross join settings as s
+left join opened on t.user_id = opened.user_id
 left join favourites as f on t.user_id = f.user_id
 left join bots on t.user_id = bots.user_id
