@@ -15,7 +15,7 @@ from newsrec.evaluation.top_lists import Catalogue, best_first, first_of_each
 from newsrec.evaluation.training import check_baseline, read_training
 from newsrec.models.rankers import BASELINE, RANKERS
 from newsrec.models.rankers.auto import Auto
-from newsrec.models.rankers.base import CatalogueRanker, Ranker, Training
+from newsrec.models.rankers.base import Ranker, Training
 from newsrec.models.rankers.per_reader import PerReader
 from newsrec.models.rankers.plugged import Plugged
 from newsrec.models.rankers.rules import Random
@@ -45,7 +45,7 @@ class Scoring:
         catalogue = None
         for (name, feature_set), ranker in self.rankers.items():
             with step(f"Model {name}", "scoring", is_minor=True):
-                if scope.task == "topn" and isinstance(ranker, CatalogueRanker | Random):
+                if scope.task == "topn" and isinstance(ranker, PerReader | Random):
                     catalogue = catalogue or Catalogue(scope)
                     scored = catalogue.drawn(TOP) if isinstance(ranker, Random) else catalogue.top(ranker, TOP)
                 else:

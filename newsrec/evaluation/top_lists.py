@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from newsrec.models.rankers.base import CatalogueRanker
+from newsrec.models.rankers.per_reader import PerReader
 from newsrec.models.reads.base import places
 from newsrec.warehouse.runs import SEED
 from newsrec.warehouse.scope import Scope
@@ -49,7 +49,7 @@ class Catalogue:
         cells = cells[cells[:, 1] >= 0]
         self._barred = cells[cells[:, 0].argsort()]
 
-    def top(self, ranker: CatalogueRanker, k: int) -> pl.DataFrame:
+    def top(self, ranker: PerReader, k: int) -> pl.DataFrame:
         """Each list's best `k` stories, as rows of `examples` with a `score`."""
         k, first, picks = min(k, len(self._stories)), 0, []
         for block in ranker.score_stories(self._users, self._stories):

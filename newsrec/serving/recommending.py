@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,21 +10,19 @@ import polars as pl
 
 from newsrec.errors import NewsrecError
 from newsrec.evaluation.cluster import runner_at
-from newsrec.evaluation.features import Family, read_features
-from newsrec.evaluation.top_lists import best_first, first_of_each
 from newsrec.limits import limits
 from newsrec.names import Ids, as_ids
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.serving.filters import LONGEST_LIST, Filters
+from newsrec.serving.picking import Picking
 from newsrec.serving.stored_lists import store_lists
-from newsrec.serving.stored_model import Model, current_model, end_of_data, next_minute, train_until
+from newsrec.serving.stored_model import current_model, end_of_data, next_minute, train_until
 from newsrec.text import fit_vectors
 from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.scope import Scope
 from newsrec.warehouse.settings import Moment, supported_tasks, to_utc, utc_now
 
-POPULARITY = Family("popularity", "history", is_own=False)
 DEFAULT_MEMORY = 4 * 10**9
 
 # The ids are negative, so that no feature takes a list for the impression with its number.
@@ -34,11 +31,6 @@ _LISTS = """
         'test' as split, 0 as fold, case when $2 = 'click' then r.history_id end as history_id,
         coalesce(r.first_read_at >= $1, true) as is_fallback
     from wanted left join readers as r using (user_id) order by group_id
-"""
-_OUTPUT = """
-    select l.user_id, p.rank::integer as rank, p.article_id, a.title, a.url, p.score, reasons.reason, l.is_fallback
-    from picks as p inner join lists as l using (group_id) inner join articles as a using (article_id)
-    inner join reasons using (example_id) order by l.group_id, p.rank
 """
 
 
@@ -92,7 +84,7 @@ def recommended(
 
 def _planned(
     warehouse: Connection, scope: Scope, wanted: list[str], k: int, at: Moment | None, filters: Filters
-) -> tuple["Recommending", pl.DataFrame, datetime]:
+) -> tuple[Picking, pl.DataFrame, datetime]:
     """Do what all batches share. Returns their work, their sized lists, and the moment that the lists are for."""
     task, (cut, as_of) = _model_task(scope), _moments(scope, at)
     if cut == end_of_data(scope):  # a bot of the last day is known by now, though that day has not ended
@@ -115,52 +107,7 @@ def _planned(
     for view in ("batch_heat", "story_buzz"):  # every list has the same time, so no batch changes these
         scope.replace(view, f"from {view}")
     filters.apply(scope, as_of, max(as_of, utc_now()) if at is None else as_of)
-    return Recommending(model, task, k, filters), lists.with_columns(size=size), as_of
-
-
-@dataclass(frozen=True)
-class Recommending:
-    """The work done on each batch of readers."""
-
-    model: Model
-    task: str
-    k: int
-    filters: Filters
-
-    @property
-    def views(self) -> list[str]:
-        # Another task's features are computed under other settings, so nothing of theirs can be made ahead.
-        return ["reasons", *(family.view for family in self.model.families)] if self.task == "topn" else []
-
-    def __call__(self, scope: Scope) -> Iterator[pl.DataFrame]:
-        self.filters.shortlist(scope)
-        scored = self._scored(scope).join(scope.frame("select article_id, section from articles"), "article_id")
-        picks = first_of_each(self.filters.capped(best_first(scored)), self.k)
-        picks = picks.select(
-            "example_id", "group_id", "article_id", "score", rank=pl.int_range(1, pl.len() + 1).over("group_id")
-        )
-        with scope.lend(picks, "picks"):
-            scope.replace("examples", "from examples semi join picks using (example_id)")
-            made = scope.frame(_OUTPUT)
-        scope.restore("examples")
-        yield made
-
-    def _scored(self, scope: Scope) -> pl.DataFrame:
-        if self.task == "topn":
-            examples = features = read_features(scope, self.model.families)
-        else:
-            # The shortlist is topn's, and the features are those of the task that the model learnt.
-            examples = read_features(scope, [POPULARITY])
-            scope.replace("examples", "select * replace (null::double as label) from examples")
-            scope.configure(task=self.task)
-            features = read_features(scope, self.model.families)
-            scope.configure(task="topn")
-        unknown = scope.frame("select group_id from lists where is_fallback").to_series()
-        is_fallback = examples["group_id"].is_in(unknown.implode())
-        score = pl.Series(self.model.most_read.score(examples)).zip_with(
-            is_fallback, pl.Series(self.model.score(features))
-        )
-        return examples.select("example_id", "group_id", "user_id", "article_id", score=score)
+    return Picking(model, task, k, filters), lists.with_columns(size=size), as_of
 
 
 def _model_task(scope: Scope) -> str:

@@ -1,7 +1,7 @@
 """What a ranker learns from, and the interface that every ranker has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -52,14 +52,6 @@ class Ranker(ABC):
     def tuned(self) -> dict[str, object]:
         """What `fit` chose, for the run's record."""
         return {}
-
-
-class CatalogueRanker(Ranker):
-    """Needs no features, so for a top ten it scores every story rather than a shortlist."""
-
-    @abstractmethod
-    def score_stories(self, user_ids: pl.Series, article_ids: pl.Series) -> Iterator[Scores]:
-        """Readers x stories, in consecutive blocks of readers."""
 
 
 def is_clear_gain(challenger: Scores, holder: Scores) -> bool:

@@ -6,11 +6,11 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from newsrec.models.rankers.base import CatalogueRanker, Scores, Training
+from newsrec.models.rankers.base import Ranker, Scores, Training
 from newsrec.models.reads.base import ReadsModel, places
 
 
-class PerReader(CatalogueRanker):
+class PerReader(Ranker):
     """A model of each reader's reads before the cut. A story that it has never heard of comes last."""
 
     def __init__(self, factory: Callable[[], ReadsModel]) -> None:
@@ -34,6 +34,7 @@ class PerReader(CatalogueRanker):
         return scores
 
     def score_stories(self, user_ids: pl.Series, article_ids: pl.Series) -> Iterator[Scores]:
+        """Readers x stories, in consecutive blocks of readers. A top ten is picked from these, not a shortlist."""
         columns = self.model.data.story_columns(article_ids)
         return (block[:, columns] for block in self._blocks(user_ids))
 
