@@ -40,7 +40,9 @@ Threads = Annotated[
 Memory = Annotated[
     str | None,
     typer.Option(
-        metavar="SIZE", callback=lambda value: set_limits(memory=value), help="Default: 6GB; for recommend, 4GB."
+        metavar="SIZE",
+        callback=lambda value: set_limits(memory=value),
+        help="Memory to use. Default: 6GB; for recommend, 4GB.",
     ),
 ]
 

@@ -36,19 +36,15 @@ class Work(Protocol[T_co]):
 class Runner:
     """Does work on one batch of lists after another, in this process."""
 
-    _started: tuple[Scope, pl.DataFrame] | None = None
-
     @contextmanager
     def head_start(self, scope: Scope, views: Iterable[str], lists: pl.DataFrame) -> Iterator[None]:
         """Cache these views for the first batch of the next `run`, while the block does without the scope."""
         if limits.threads == 1 or lists.is_empty():
             yield
             return
-        first = batches(lists)[0]
-        scope.replace("lists", first)
+        scope.replace("lists", batches(lists)[0])
         with scope.preparing(views):
             yield
-        self._started = scope, first
 
     def run(self, scope: Scope, work: Work[T_co], lists: pl.DataFrame) -> Iterator[T_co]:
         """The results for rows of `sized_lists`, in order."""
@@ -56,8 +52,7 @@ class Runner:
         for number, batch in enumerate(parts, start=1):
             if len(parts) > 1:
                 log.info("Batch %d of %d", number, len(parts))
-            started, self._started = self._started, None
-            if not (started and started[0] is scope and started[1].equals(batch)):
+            if not ("lists" in scope.replaced and scope.frame("from lists").equals(batch)):  # else keep the cache
                 scope.replace("lists", batch)
             yield from work(scope)
 

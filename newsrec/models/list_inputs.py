@@ -10,6 +10,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from newsrec.warehouse.runs import SEED
+
 SAMPLE_ROWS = 20_000
 ROWS_AT_ONCE = 10_000  # about what the processor's cache holds
 WIDEST = 4  # standard deviations
@@ -65,7 +67,7 @@ class Scaling:
 
     @classmethod
     def fit(cls, examples: pl.DataFrame, columns: Sequence[str]) -> Self:
-        sample = examples.select(columns).sample(min(len(examples), SAMPLE_ROWS), seed=0).cast(pl.Float64)
+        sample = examples.select(columns).sample(min(len(examples), SAMPLE_ROWS), seed=SEED).cast(pl.Float64)
         size = pl.all().abs()
         units = sample.select((size.filter(size > 0).median() * 0.3).round_sig_figs(3).fill_null(1).clip(1e-30)).row(0)
         compressed = sample.select((pl.nth(place) / unit).arcsinh() for place, unit in enumerate(units))

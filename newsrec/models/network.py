@@ -37,9 +37,8 @@ class Network:
         rng, count = np.random.default_rng(SEED), len(lists.sizes)
         inputs, (first, second) = lists.stories.shape[1], WIDTHS
         shapes = [(inputs, first), (inputs, first), (first,), (first, second), (second,), (second, 1)]
-        start = [
-            rng.normal(0, (len(shape) > 1) / np.sqrt(2 * shape[0]), shape).ravel() for shape in shapes
-        ]  # biases: 0
+        # Biases, which have one axis, start at 0.
+        start = [rng.normal(0, (len(shape) > 1) / np.sqrt(2 * shape[0]), shape).ravel() for shape in shapes]
         flat = np.concatenate(start, dtype=np.float32)
         parts = pairwise(np.cumsum([0, *map(len, start)]))
         network = cls([flat[low:high].reshape(shape) for (low, high), shape in zip(parts, shapes, strict=True)])

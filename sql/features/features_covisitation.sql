@@ -13,16 +13,10 @@ recent as (
     inner join lists on r.group_id = lists.group_id
 ),
 
-audiences as (
-    select hash(article_id) as story, known_at, max(nth) as readers
-    from panel_reads
-    group by all
-),
-
 anchors as (
     select r.group_id, r.story, r.recency, a.readers
     from recent as r
-    asof inner join audiences as a on r.story = a.story and r.occurred_at > a.known_at
+    asof inner join panel_counts as a on r.story = a.story and r.occurred_at > a.known_at
 ),
 
 linked as (

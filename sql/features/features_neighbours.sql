@@ -21,15 +21,10 @@ moments as (
     select distinct occurred_at, story from batch
 ),
 
-sizes as (
-    select story, known_at, max(nth) as readers from audiences
-    group by all
-),
-
 latest as (
     select m.*, unnest(generate_series(greatest(sizes.readers - 19, 1), sizes.readers)) as nth
     from moments as m
-    asof inner join sizes on m.story = sizes.story and m.occurred_at > sizes.known_at
+    asof inner join panel_counts as sizes on m.story = sizes.story and m.occurred_at > sizes.known_at
 ),
 
 last_readers as (
