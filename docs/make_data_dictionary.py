@@ -4,8 +4,8 @@ from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from newsrec.paths import shipped
 from newsrec.warehouse.connection import Connection
+from newsrec.warehouse.definitions import view_files
 from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.install import installed_views
 
@@ -28,7 +28,7 @@ _COLUMNS = """
 
 
 def dictionary(db: Connection) -> str:
-    folders = {file.stem: file.parent.name for file in shipped("sql").rglob("*.sql")}
+    folders = {file.stem: file.parent.name for file in view_files()}
     views = installed_views(db)
     sections: dict[str, str] = {f"Views: {folder}": "" for folder in [*_FIRST_FOLDERS, *sorted(set(folders.values()))]}
     for (name, comment), columns in groupby(db.rows(_COLUMNS), lambda row: row[:2]):

@@ -1,14 +1,12 @@
-"""The audit's private copy of the data, and the two ways in which it is altered. The SQL is in audit_sql/.
+"""The audit's private copy of the data, and the two ways in which it is altered. The SQL is in sql/audit/.
 
 A feature that is honest is honest on any data, so a large file is represented by a sample of whole readers.
 """
 
 from collections.abc import Collection, Iterable
 from datetime import datetime
-from functools import cache
-from pathlib import Path
 
-from newsrec.warehouse.definitions import FEATURE_PREFIX
+from newsrec.warehouse.definitions import FEATURE_PREFIX, statement
 from newsrec.warehouse.scope import Scope
 
 LOG_ROWS = 75_000
@@ -18,9 +16,8 @@ TOPN_DAYS, TOPN_READERS = 3, 20
 _LOGS = ("raw_ratings", "raw_events", "raw_impressions", "raw_histories")
 
 
-@cache
 def _sql(name: str) -> str:
-    return (Path(__file__).parent / "audit_sql" / f"{name}.sql").read_text(encoding="utf-8")
+    return statement(f"audit/{name}")
 
 
 class Copy:

@@ -1,10 +1,9 @@
 """Storing one file's parsed rows in the raw tables."""
 
-from pathlib import Path
-
 import polars as pl
 
 from newsrec.errors import NewsrecError
+from newsrec.paths import shipped
 from newsrec.sources.fields import STORY_TEXT, Kind
 from newsrec.sources.plan import Plan
 from newsrec.sources.screening import MAX_LIST_LENGTH
@@ -22,7 +21,7 @@ TIME_COLUMNS = {"ratings": "rated_at", "events": "occurred_at", "impressions": "
 
 def statement(name: str) -> str:
     """The SQL in sql/NAME.sql, beside this file."""
-    return (Path(__file__).parent / "sql" / f"{name}.sql").read_text(encoding="utf-8")
+    return (shipped("sql") / "load" / f"{name}.sql").read_text(encoding="utf-8")
 
 
 class Writer:

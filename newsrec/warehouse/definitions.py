@@ -22,11 +22,13 @@ import re
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import takewhile
+from pathlib import Path
 
 from newsrec.paths import shipped
 
 FEATURE_PREFIX = "features_"
 
+_STATEMENT_FOLDERS = {"schema", "migrations", "load", "audit"}  # these hold no views
 _TAG = re.compile(r"@(\w+)\s*(.*)")
 _COLUMN = re.compile(r"([a-z_][a-z0-9_]*): (.+)")
 
@@ -77,7 +79,18 @@ class Definition:
         return task in (self.tags.get("tasks") or [task])
 
 
+def view_files() -> list[Path]:
+    """The file of each shipped view."""
+    root = shipped("sql")
+    return [file for file in sorted(root.rglob("*.sql")) if file.relative_to(root).parts[0] not in _STATEMENT_FOLDERS]
+
+
 @cache
 def shipped_definitions() -> dict[str, Definition]:
-    files = sorted(shipped("sql").rglob("*.sql"))
-    return {file.stem: Definition(file.stem, file.read_text(encoding="utf-8")) for file in files}
+    return {file.stem: Definition(file.stem, file.read_text(encoding="utf-8")) for file in view_files()}
+
+
+@cache
+def statement(name: str) -> str:
+    """SQL that is run, not installed as a view. `name` is its path under sql/, such as `load/pages`."""
+    return (shipped("sql") / f"{name}.sql").read_text(encoding="utf-8")

@@ -16,6 +16,7 @@ from pathlib import Path
 import duckdb
 import polars as pl
 
+from newsrec.paths import shipped
 from newsrec.progress import log
 from newsrec.warehouse.connection import Connection, literal, quoted
 from newsrec.warehouse.definitions import Definition, shipped_definitions
@@ -23,7 +24,7 @@ from newsrec.warehouse.lineage import plainly_read, relations_read
 from newsrec.warehouse.own_views import BrokenView, blame, check_columns, helper_views, own_definitions, set_aside
 
 _HERE = Path(__file__).parent
-TABLE_FILES = sorted((_HERE / "tables").glob("*.sql"))
+TABLE_FILES = sorted((shipped("sql") / "schema").glob("*.sql"))
 # defaults/NAME.csv is the first content of the table NAME, which the analyst may then edit.
 EDITABLE_TABLES = {file.stem: file for file in sorted((_HERE / "defaults").glob("*.csv"))}
 

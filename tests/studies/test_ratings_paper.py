@@ -121,7 +121,7 @@ def test_each_point_of_the_sweep_has_its_own_rows_and_baseline(yow):
 def test_the_pandas_peer_computes_the_same(yow, real_data, tmp_path):
     pytest.importorskip("pandas")
     pytest.importorskip("pyarrow")
-    peer = runpy.run_path(Path(__file__).parents[1] / "benchmarks" / "peers" / "ratings_pandas.py")
+    peer = runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "peers" / "ratings_pandas.py")
     pl.read_excel(real_data / "yow" / "yow_userstudy_raw.xls").write_parquet(tmp_path / "yow.parquet")
     assert peer["checksum"](tmp_path / "yow.parquet") == pytest.approx(yow(peer["CHECKSUM_SQL"]).row(0), abs=1e-6)
 

@@ -13,7 +13,7 @@ import newsrec
 from newsrec.simulation import Site
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
-HERE = Path(__file__).parent
+HERE = Path(__file__).parents[1]
 OUTCOMES = {"KILL": (-9, ""), "INT": (130, "Interrupted"), "FULL": (2, "File too large")}
 COMMANDS = {
     "load": ["load", "more.csv"],

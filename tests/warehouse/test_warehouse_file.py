@@ -8,15 +8,14 @@ import pytest
 import newsrec
 from docs.make_data_dictionary import PAGE, dictionary
 from newsrec import NewsrecError
-from newsrec.paths import shipped
-from newsrec.warehouse.definitions import shipped_definitions
+from newsrec.warehouse.definitions import shipped_definitions, view_files
 from newsrec.warehouse.file import FORMAT_VERSION, open_warehouse
 from newsrec.warehouse.install import installed_views
 from newsrec.warehouse.lineage import relations_read
 
 
 def test_each_sql_file_is_one_versioned_view(warehouse):
-    files = Counter(file.stem for file in shipped("sql").rglob("*.sql"))
+    files = Counter(file.stem for file in view_files())
     in_file = Counter(name for (name,) in warehouse.rows("select view_name from duckdb_views() where not internal"))
     versions = Counter(name for (name,) in warehouse.rows("select view_name from view_versions"))
     assert files == in_file == versions
