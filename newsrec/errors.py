@@ -24,4 +24,4 @@ def writing(file: object) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise NewsrecError(f"{file} cannot be written: {error.strerror}.") from error
+        raise NewsrecError(f"{file} cannot be written: {error.strerror or error}.") from error

@@ -17,4 +17,7 @@ def shipped(folder: str) -> Path:
 
 
 def is_same_file(one: PathLike, other: PathLike) -> bool:
-    return Path(one).exists() and Path(other).exists() and Path(one).samefile(other)
+    try:
+        return Path(one).samefile(other)
+    except (OSError, ValueError):
+        return False

@@ -12,8 +12,9 @@ from newsrec.evaluation.rating_sets import SETS, read_sets
 from newsrec.evaluation.request import Estimator, Request
 from newsrec.evaluation.scorecard import Scorecard
 from newsrec.limits import one_blas_thread
+from newsrec.models.correction import Floats, standardiser
 from newsrec.models.plain_raters import PAPER_MODELS, fit_predict, most_frequent
-from newsrec.models.raters import MOST_ROWS, Blend, Floats, fit_auto, standardiser
+from newsrec.models.raters import MOST_ROWS, Blend, fit_auto
 from newsrec.progress import step
 from newsrec.warehouse.runs import SEED
 

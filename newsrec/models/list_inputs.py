@@ -1,6 +1,6 @@
 """Feature columns of any scale, with gaps and outliers, as even inputs for a network."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from newsrec.models.saved import numbers, require
 from newsrec.warehouse.runs import SEED
 
 SAMPLE_ROWS = 20_000
@@ -76,6 +77,15 @@ class Scaling:
         centres = [round(centre or 0, 6) for centre in compressed.mean().row(0)]
         spreads = [round(spread or 0, 6) or 1 for spread in compressed.std().row(0)]
         return cls(list(columns), with_gaps, list(units), centres, spreads)
+
+    @classmethod
+    def restored(cls, saved: Mapping[str, Any]) -> Self:
+        scaling = cls(**saved)
+        count = len(scaling.columns)
+        require(len({*scaling.columns}) == count > 0 and {*scaling.with_gaps} <= {*scaling.columns}, "columns")
+        numbers([scaling.units, scaling.spreads], 2, count, low=1e-30)
+        numbers(scaling.centres, count)
+        return scaling
 
     @property
     def sources(self) -> list[str]:

@@ -5,6 +5,7 @@ cross-entropy of a softmax within each list, so nothing is spent on how likely a
 networks have no such loss.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
@@ -13,6 +14,7 @@ import numpy as np
 
 from newsrec.limits import one_blas_thread
 from newsrec.models.list_inputs import Array, Lists
+from newsrec.models.saved import numbers
 from newsrec.warehouse.runs import SEED
 
 WIDTHS = (48, 24)
@@ -35,8 +37,7 @@ class Network:
         The weight decay is `penalty` over the root of the number of lists, and past 4,096 lists falls in proportion.
         """
         rng, count = np.random.default_rng(SEED), len(lists.sizes)
-        inputs, (first, second) = lists.stories.shape[1], WIDTHS
-        shapes = [(inputs, first), (inputs, first), (first,), (first, second), (second,), (second, 1)]
+        shapes = _shapes(lists.stories.shape[1])
         # Biases, which have one axis, start at 0.
         start = [rng.normal(0, (len(shape) > 1) / np.sqrt(2 * shape[0]), shape).ravel() for shape in shapes]
         flat = np.concatenate(start, dtype=np.float32)
@@ -57,6 +58,10 @@ class Network:
                 rate = RATE * min(step / WARM_UP_STEPS, 1) * (1 - step / steps)
                 flat -= rate * (mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8) + decay * flat)
         return cls([part.astype(np.float64) for part in network.weights])
+
+    @classmethod
+    def restored(cls, weights: Sequence[object], inputs: int) -> Self:
+        return cls([numbers(part, *shape) for part, shape in zip(weights, _shapes(inputs), strict=True)])
 
     def score(self, lists: Lists) -> Array:
         """Each story's share of its list's clicks or reads, as the network expects it."""
@@ -84,6 +89,11 @@ class Network:
         first = np.maximum(lists.stories @ for_stories + lists.spread(lists.means @ for_lists + first_bias), 0)
         second = np.maximum(first @ onward + second_bias, 0)
         return first, second, (second @ last).ravel()
+
+
+def _shapes(inputs: int) -> list[tuple[int, ...]]:
+    first, second = WIDTHS
+    return [(inputs, first), (inputs, first), (first,), (first, second), (second,), (second, 1)]
 
 
 def _shares(lists: Lists, scores: Array) -> Array:

@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 
-from newsrec.models.raters import Floats
+from newsrec.models.correction import Floats
 
 PAPER_MODELS = {"linear": LinearRegression(), "logistic": LogisticRegression(), "naive_bayes": GaussianNB()}
 MOST_LEVELS = 11

@@ -6,7 +6,7 @@ They predict what scikit-learn's do after a StandardScaler, without its cost for
 import numpy as np
 from numpy.typing import NDArray
 
-from newsrec.models.raters import Floats
+from newsrec.models.correction import Floats
 
 
 def predict_all(x: Floats, ratings: Floats, levels: Floats, x_test: Floats) -> dict[str, Floats]:

@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import polars as pl
 
-from newsrec.errors import NewsrecError, check_names, writing
+from newsrec.errors import NewsrecError, check_names
 from newsrec.evaluation.cluster import runner_at
 from newsrec.evaluation.features import read_features
 from newsrec.evaluation.top_lists import best_first
@@ -20,6 +20,7 @@ from newsrec.sources.options import ColumnMap, Options
 from newsrec.sources.staging import stage
 from newsrec.text import fit_vectors
 from newsrec.warehouse.file import open_warehouse
+from newsrec.warehouse.outputs import check_output, named_files, replacing
 from newsrec.warehouse.scope import Scope
 from newsrec.warehouse.settings import REPLAYS, resolve
 
@@ -67,6 +68,9 @@ def predict(
     check_names("replay mode for unlabelled impressions", [replay] if replay else [], REPLAYS[1:])
     if output is not None and Path(output).suffix.lower() != ".zip":
         raise NewsrecError(f"A submission's name must end in .zip; got {output}.")
+    if output is not None:
+        paths = list(paths) if isinstance(paths, Iterator) else paths
+        check_output(output, db, named_files(paths))
     with runner_at(cluster) as runner, open_warehouse(db) as warehouse, Scope(warehouse) as scope:
         known = resolve(scope, "click", replay=replay)
         layouts = stage(scope, paths, Options.of(map, timezone, dates))
@@ -120,8 +124,8 @@ def _write_submission(scores: pl.DataFrame, path: Path, member: str) -> None:
     name = pl.col("impression_id").fill_null(pl.int_range(1, pl.len() + 1).cast(str))
     lines = lists.select(pl.format("{} [{}]", name, pl.col("rank").list.join(",")))
     with (
-        writing(path),
-        ZipFile(path, "w", ZIP_DEFLATED) as archive,
+        replacing(path) as submission,
+        ZipFile(submission, "w", ZIP_DEFLATED) as archive,
         archive.open(member, "w", force_zip64=True) as file,
     ):
         for chunk in lines.iter_slices(100_000):

@@ -1,9 +1,10 @@
 """`auto`, fitted on everything known before some moment, and kept in the file until data or views change.
 
-The file may be someone else's, so nothing is pickled. A ranker is stored as JSON, and a rating model with skops,
-which builds only the types listed here. Anything else in their place is ignored and fitted anew.
+The file may be someone else's, so a model is stored as JSON, and every number is checked as it is read back.
+The fingerprint covers the model's own bytes too. Whatever fails either check is fitted anew.
 """
 
+import hashlib
 import json
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -21,6 +22,7 @@ from newsrec.evaluation.training import check_baseline, read_training
 from newsrec.models.rankers.auto import Auto
 from newsrec.models.rankers.base import Scores
 from newsrec.models.rankers.rules import MostRead
+from newsrec.models.saved import require
 from newsrec.progress import log, step
 from newsrec.text import fit_vectors
 from newsrec.warehouse.connection import Connection
@@ -29,19 +31,29 @@ from newsrec.warehouse.runs import data_version
 from newsrec.warehouse.scope import Scope
 from newsrec.warehouse.settings import settings_for, utc_now
 
-_TRUSTED = ["newsrec.models.raters.Blend", "numpy.dtype", "sklearn.tree._tree.Tree"]
+_FEATURES = """
+    select substr(table_name, length('features_') + 1) || '.' || column_name from duckdb_columns()
+    where database_name = current_database() and schema_name = 'main' and list_contains($1, table_name)
+        and column_name != 'example_id'
+"""
 
 
 @dataclass
 class Model:
     families: list[Family]  # those that it reads
     auto: Any  # an Auto, or a Blend for ratings
+    columns: list[str]  # the features that it has learnt from
 
     @classmethod
-    def of(cls, auto: Any, usable: list[Family]) -> Self:
-        if isinstance(auto, Auto):
-            return cls([family for family in usable if family.name in auto.families], auto)
-        return cls(_before_reading(usable), auto)
+    def restored(cls, stored: bytes, task: str, usable: list[Family]) -> Self:
+        """Raises an error unless the bytes are a sound model for this task."""
+        saved = json.loads(stored)
+        if task == "rating":
+            from newsrec.models.raters import Blend
+
+            return cls(_before_reading(usable), Blend.restored(saved, len(saved["columns"])), [*saved["columns"]])
+        auto = Auto.restored(saved)
+        return cls([family for family in usable if family.name in auto.families], auto, [*auto.columns])
 
     @property
     def most_read(self) -> MostRead:
@@ -51,7 +63,7 @@ class Model:
     def score(self, examples: pl.DataFrame) -> Scores:
         if isinstance(self.auto, Auto):
             return self.auto.score(examples)
-        return self.auto.predict(examples.select(feature_columns(examples, self.families)).to_numpy())
+        return self.auto.predict(examples.select(self.columns).to_numpy())
 
 
 def end_of_data(db: Connection, before: datetime = datetime.max) -> datetime | None:
@@ -76,7 +88,7 @@ def current_model(warehouse: Connection, scope: Scope) -> Model:
     usable, notes = usable_families(warehouse, scope)
     for note in notes:
         log.info("Note: %s", note)
-    fingerprint = digest(
+    inputs = digest(
         data_version(warehouse),
         str(scope.rows("from settings")),
         *(family.name for family in usable),
@@ -84,52 +96,44 @@ def current_model(warehouse: Connection, scope: Scope) -> Model:
         *map(version, ("duckdb", "scikit-learn")),
         *(file.read_text(encoding="utf-8") for file in sorted(Path(models.__file__).parent.rglob("*.py"))),
     )
-    if stored := warehouse.value("select model from stored_models where fingerprint = $1", fingerprint):
+    for fingerprint, stored in warehouse.rows(
+        "select fingerprint, model from stored_models where task = $1", scope.task
+    ):
         try:
-            return Model.of(_from_bytes(stored, scope.task), usable)
+            if fingerprint == _fingerprint(inputs, stored):
+                model = Model.restored(stored, scope.task, usable)
+                known = {name for (name,) in scope.rows(_FEATURES, [family.view for family in model.families])}
+                require(len(known.intersection(model.columns)) == len(model.columns), "columns")
+                return model
         except Exception as error:  # whatever is wrong with the bytes, the cure is the same
             log.info("Note: the stored model is not one that newsrec can use (%s).", type(error).__name__)
     with step("Fitting auto", "it is stored for next time"):
-        auto = _fit(scope, usable)
-    row = {"task": scope.task, "fingerprint": fingerprint, "fitted_at": utc_now()}
+        stored = json.dumps(_fit(scope, usable), separators=(",", ":")).encode()
+    row = {"task": scope.task, "fingerprint": _fingerprint(inputs, stored), "fitted_at": utc_now(), "model": stored}
     with warehouse.transaction():
         warehouse.execute("delete from stored_models where task = $1", scope.task)
-        warehouse.append("stored_models", pl.DataFrame([row | {"model": _to_bytes(auto)}]))
-    return Model.of(auto, usable)
+        warehouse.append("stored_models", pl.DataFrame([row]))
+    return Model.restored(stored, scope.task, usable)
 
 
-def _to_bytes(auto: Any) -> bytes:
-    if isinstance(auto, Auto):
-        return json.dumps(auto.saved()).encode()
-    import skops.io
-
-    return skops.io.dumps(auto)
-
-
-def _from_bytes(stored: bytes, task: str) -> Any:
-    if task != "rating":
-        return Auto.restored(json.loads(stored))
-    import skops.io
-
-    from newsrec.models.raters import Blend
-
-    if not isinstance(auto := skops.io.loads(stored, trusted=_TRUSTED), Blend):
-        raise TypeError(type(auto))
-    return auto
+def _fingerprint(inputs: str, stored: bytes) -> str:
+    return digest(inputs, hashlib.sha256(stored).hexdigest())
 
 
 def _before_reading(usable: list[Family]) -> list[Family]:
     return [family for family in usable if family.feature_set == "history"]
 
 
-def _fit(scope: Scope, usable: list[Family]) -> Any:
+def _fit(scope: Scope, usable: list[Family]) -> dict[str, Any]:
+    """The fitted model, as plain numbers and text."""
     lists = sized_lists(scope).filter(split="train")
     if scope.task == "rating":
         from newsrec.models.raters import fit_auto
 
         scope.replace("lists", lists.drop("size"))
         examples = read_features(scope, _before_reading(usable))
-        return fit_auto(examples, feature_columns(examples, usable))
+        columns = feature_columns(examples, usable)
+        return fit_auto(examples, columns).saved() | {"columns": columns}
     check_baseline(usable)
     fit_vectors(scope)
-    return Auto().fit(read_training(scope, training_batch(lists, scope.task), usable, usable))
+    return Auto().fit(read_training(scope, training_batch(lists, scope.task), usable, usable)).saved()

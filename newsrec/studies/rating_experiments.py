@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from newsrec.evaluation.intervals import READER_GROUPS, bootstrap
-from newsrec.models.raters import Floats
+from newsrec.models.correction import Floats
 from newsrec.studies.rating_folds import EXTRACTED, FEEDBACK, LEAK_FREE, Sample, Trial, cross_validate, forms
 from newsrec.warehouse.scope import Scope
 

@@ -9,8 +9,8 @@ import polars as pl
 from numpy.typing import NDArray
 from sklearn.ensemble import ExtraTreesRegressor
 
+from newsrec.models.correction import Floats
 from newsrec.models.plain_raters import most_frequent
-from newsrec.models.raters import Floats
 from newsrec.models.small_raters import predict_all
 from newsrec.warehouse.runs import SEED
 from newsrec.warehouse.scope import Scope

@@ -3,44 +3,45 @@
 DuckDB leaves deleted rows in a file's bytes, so only a fresh copy can be said not to hold something.
 """
 
-import glob
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
 
 import duckdb
 
-from newsrec.errors import NewsrecError, writing
+from newsrec.errors import NewsrecError
 from newsrec.warehouse.connection import Connection, literal, quoted
 from newsrec.warehouse.file import CONFIG, Warehouse
+from newsrec.warehouse.outputs import swapping
 
 _COPY = '"newsrec/copy"'  # no file, and so no open database, can have this name
 
+Tables = Mapping[str, str] | Mapping[tuple[str, str], str] | Mapping[str | tuple[str, str], str]
 
-def rewrite(warehouse: Warehouse, target: Path, tables: Mapping[str, str], *, only: bool = False) -> None:
+
+def rewrite(warehouse: Warehouse, target: Path, tables: Tables, *, only: bool = False) -> None:
     """Copy the file, with its views and comments, to `target`, which may be the file itself.
 
-    `tables` maps the name of a table or view to a SELECT on the old file: in the copy, that name is a table of those
-    rows. With `only`, the copy holds nothing else. A failure leaves `target` as it was, and nothing beside it.
-    Open the warehouse with `other_files=True`, and call this last and outside any transaction: it closes the file.
+    `tables` maps a table or view, by its name or by `(schema, name)`, to a SELECT on the old file: in the copy, that
+    is a table of those rows. With `only`, the copy holds nothing else. No SQL can reach another file meanwhile.
+    A failure leaves `target` as it was, and nothing beside it. Call this last and outside any transaction: it closes
+    the file.
     """
     target = target.resolve()
+    given: Mapping[Any, str] = tables
+    changed = {("main", key) if isinstance(key, str) else key: rows for key, rows in given.items()}
+    storage = literal(CONFIG["storage_compatibility_version"])
+    warehouse.execute("set enable_external_access = false")
     try:
-        with writing(target), _folder_beside(target) as folder:
-            copy = folder / "copy.duckdb"
-            storage = literal(CONFIG["storage_compatibility_version"])
-            try:
-                warehouse.execute(f"attach {literal(str(copy))} as {_COPY} (read_write, storage_version {storage})")
-                _fill(warehouse, tables, only)
-                warehouse.execute(f"checkpoint {_COPY}; detach {_COPY}")
-            finally:
-                warehouse.con.close()
-            if target.exists():
-                shutil.copymode(target, copy)
+        with swapping(target) as copy, _draft(warehouse) as draft:
+            warehouse.execute(f"attach {literal(str(draft))} as {_COPY} (read_write, storage_version {storage})")
+            _fill(warehouse, changed, only)
+            warehouse.execute(f"checkpoint {_COPY}; detach {_COPY}")
+            shutil.move(draft, copy)
+            warehouse.con.close()
             Path(f"{target}.wal").unlink(missing_ok=True)  # the old file's log must not be replayed on the new one
-            copy.replace(target)
     except duckdb.OutOfMemoryException:
         raise
     except duckdb.Error as error:
@@ -48,15 +49,22 @@ def rewrite(warehouse: Warehouse, target: Path, tables: Mapping[str, str], *, on
 
 
 @contextmanager
-def _folder_beside(target: Path) -> Iterator[Path]:
-    prefix = f".{target.name}.newsrec-"
-    for abandoned in target.parent.glob(f"{glob.escape(prefix)}*"):  # by a killed run; it may hold erased readers
-        shutil.rmtree(abandoned)
-    with TemporaryDirectory(prefix=prefix, dir=target.parent) as folder:
-        yield Path(folder)
+def _draft(warehouse: Warehouse) -> Iterator[Path]:
+    """A path in the spill folder, the one other place that the connection may write. The file closes with the block."""
+    folder = Path(warehouse.value("select system.main.current_setting('temp_directory')")) / "rewrite"
+    shutil.rmtree(folder, ignore_errors=True)  # left by a killed run; it may hold erased readers
+    folder.parent.mkdir(exist_ok=True)
+    folder.mkdir(0o700)
+    try:
+        yield folder / "copy.duckdb"
+    finally:
+        warehouse.con.close()
+        shutil.rmtree(folder, ignore_errors=True)
+        with suppress(OSError):
+            folder.parent.rmdir()
 
 
-def _fill(db: Connection, tables: Mapping[str, str], only: bool) -> None:
+def _fill(db: Connection, tables: Mapping[tuple[str, str], str], only: bool) -> None:
     stored = db.rows("""
         select schema_name, table_name from duckdb_tables()
         where database_name = current_database() order by table_oid
@@ -65,17 +73,17 @@ def _fill(db: Connection, tables: Mapping[str, str], only: bool) -> None:
         db.execute(f"copy from database {quoted(db.value('select current_database()'))} to {_COPY} (schema)")
         for schema, name in stored:
             table = f"{quoted(schema)}.{quoted(name)}"
-            rows = tables[name] if schema == "main" and name in tables else f"from {table}"
+            rows = tables.get((schema, name), f"from {table}")
             db.execute(f"insert into {_COPY}.{table} by name {rows}")
-    for name, rows in tables.items():
-        if only or ("main", name) not in stored:
-            _materialise(db, name, rows)
+    for (schema, name), rows in tables.items():
+        if only or (schema, name) not in stored:
+            _materialise(db, schema, name, rows)
 
 
-def _materialise(db: Connection, name: str, rows: str) -> None:
-    table = f"{_COPY}.main.{quoted(name)}"
+def _materialise(db: Connection, schema: str, name: str, rows: str) -> None:
+    table = f"{_COPY}.{quoted(schema)}.{quoted(name)}"
     db.execute(f"drop view if exists {table}; create table {table} as {rows}")
-    here = "database_name = current_database() and schema_name = 'main' and comment is not null"
+    here = f"database_name = current_database() and schema_name = {literal(schema)} and comment is not null"
     for (comment,) in db.rows(
         f"select comment from duckdb_tables() where table_name = $1 and {here} "
         f"union all select comment from duckdb_views() where view_name = $1 and {here}",

@@ -1,12 +1,10 @@
 import json
-import pickle
 import shutil
 from datetime import timedelta
 from pathlib import Path
 
 import polars as pl
 import pytest
-import skops.io
 from polars.testing import assert_frame_equal
 from rows import at, insert, insert_lists
 from sites import insert_reads, insert_shown, load_site
@@ -132,27 +130,6 @@ def test_the_stored_model_gives_the_same_lists_until_the_data_changes(fitted, si
     newsrec.sql("delete from raw_events where row_id = 1", db=site, write=True)
     newsrec.recommend("U7", db=site)
     assert fitted_at() > first
-
-
-class Trap:
-    def __init__(self, path):
-        self.path = path
-
-    def __reduce__(self):
-        return Path.touch, (self.path,)
-
-    def __setstate__(self, state):
-        Path(state["path"]).touch()
-
-
-@pytest.mark.parametrize("form", ["pickle", "skops"])
-def test_a_planted_model_is_never_run(fitted, site, tmp_path, form):
-    sprung = tmp_path / "sprung"
-    planted = pickle.dumps(Trap(sprung)) if form == "pickle" else skops.io.dumps(Trap(str(sprung)))
-    with open_warehouse(site) as warehouse:
-        warehouse.execute("update stored_models set model = $1", planted)
-    assert_frame_equal(newsrec.recommend("U7", db=site, k=5), fitted[1].filter(user_id="U7"))
-    assert not sprung.exists()
 
 
 def test_lists_for_a_past_moment_ignore_what_came_later(site):

@@ -11,7 +11,8 @@ from newsrec.limits import one_ahead, one_blas_thread
 from newsrec.models.list_inputs import Lists, Scaling
 from newsrec.models.network import Network
 from newsrec.models.rankers.base import Ranker, Scores, Training, is_clear_gain
-from newsrec.models.rankers.rules import MostRead, newest
+from newsrec.models.rankers.rules import DECAYS, MostRead, newest
+from newsrec.models.saved import require
 from newsrec.warehouse.runs import SEED
 
 FEWEST_LISTS, AMPLE_LISTS = 50, 3000
@@ -86,6 +87,11 @@ class Auto(Ranker):
             return {"choice": "network", "penalty": self.penalty}
         return {"choice": "most_read" if isinstance(self.rule, MostRead) else "newest"} | self.rule.tuned
 
+    @property
+    def columns(self) -> list[str]:
+        """The features that the network reads."""
+        return self.learnt[0].columns if self.learnt else []
+
     def saved(self) -> dict[str, Any]:
         """What `score` needs, as plain numbers and text."""
         saved = self.tuned | self.most_read.tuned
@@ -95,13 +101,15 @@ class Auto(Ranker):
 
     @classmethod
     def restored(cls, saved: Mapping[str, Any]) -> Self:
+        """Raises an error unless `saved` is a sound model."""
+        require(saved["decay"] in DECAYS and saved["choice"] in ("most_read", "newest", "network"), "choices")
         auto = cls()
         auto.most_read.decay = saved["decay"]
         if saved["choice"] == "newest":
             auto.rule = newest()
         elif saved["choice"] == "network":
-            auto.penalty = saved["penalty"]
-            auto._use(Scaling(**saved["scaling"]), Network([np.array(part, float) for part in saved["weights"]]))
+            auto.penalty, scaling = int(saved["penalty"]), Scaling.restored(saved["scaling"])
+            auto._use(scaling, Network.restored(saved["weights"], len(scaling.sources)))
         return auto
 
 

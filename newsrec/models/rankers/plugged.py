@@ -23,7 +23,7 @@ class Plugged(Ranker):
     def fit(self, training: Training) -> Self:
         from sklearn.base import clone
 
-        from newsrec.models.raters import standardiser
+        from newsrec.models.correction import standardiser
 
         self.columns, self.scaler, self.fitted = training.columns, standardiser(), clone(self.estimator, safe=False)
         self.families = tuple(column.partition(".")[0] for column in self.columns)
