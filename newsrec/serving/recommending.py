@@ -32,6 +32,11 @@ _LISTS = """
         coalesce(r.first_read_at >= $1, true) as is_fallback
     from wanted left join readers as r using (user_id) order by group_id
 """
+# A few unrated visits do not make a log of ratings into one of reads.
+_HAS_READS = """
+    select exists(from events where event_id > 0) or exists(from impressions)
+        or (select count(*) from events) > (select count(*) from ratings)
+"""
 
 
 def recommend(
@@ -113,7 +118,7 @@ def _planned(
 def _model_task(scope: Scope) -> str:
     """topn if there are dated reads. Ratings alone give predicted ratings; impressions with no times, click scores."""
     tasks = supported_tasks(scope)
-    has_reads = scope.value("select exists(from events) or exists(from impressions)")
+    has_reads = scope.value(_HAS_READS)
     return "topn" if not tasks or ("topn" in tasks and has_reads) else tasks[0]
 
 

@@ -22,7 +22,7 @@ def forget(users: Ids, *, db: PathLike = DEFAULT_DB) -> pl.DataFrame:
     ids = as_ids(users)
     if not ids or not all(ids):
         raise NewsrecError("Name at least one reader to forget. An id cannot be blank.")
-    with open_warehouse(db, other_files=True) as warehouse:
+    with open_warehouse(db) as warehouse:
         kept = _rows_to_keep(warehouse, ids)
         removed = {
             table: warehouse.value(f"select (select count(*) from {quoted(table)}) - (select count(*) from ({rows}))")

@@ -4,11 +4,10 @@ from datetime import datetime
 from typing import NamedTuple
 
 from newsrec.errors import NewsrecError
+from newsrec.sources.after_change import Change, after_change
 from newsrec.sources.layouts import DATA_SETS
 from newsrec.sources.writer import TIME_COLUMNS, statement
-from newsrec.text import refresh
 from newsrec.warehouse.connection import Connection
-from newsrec.warehouse.settings import store_defaults
 
 _RECORD_IDS = {"ratings": "row_id", "events": "row_id", "impressions": "group_id"}
 
@@ -77,8 +76,8 @@ def settle_file(db: Connection, language: str | None = None) -> None:
     _match_pages(db)
     db.execute(statement("newest_stories"))
     db.execute(statement("newest_histories"))
-    store_defaults(db)
-    refresh(db, language=language)
+    db.execute("create or replace temp table changed_readers (user_id varchar)")
+    after_change(db, Change(is_everything=True), language)
 
 
 def _match_pages(db: Connection) -> None:

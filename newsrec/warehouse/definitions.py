@@ -13,6 +13,7 @@ Tags:
     @fitted     a statistic of the training period, which the audit holds still; implies @cache
     @parts KEY  on large logs the cache is filled a share of this column's values at a time; the view groups by it
     @tasks A B  the view has rows only for these tasks, so other runs skip it
+    @optional A an override may leave these columns out, and they are then null
     @set NAME   the first rating feature set that a `features_*` view belongs to
 
 An override has the shipped view's tags and comments, except where its own header gives others.

@@ -21,7 +21,15 @@ from newsrec.progress import log
 from newsrec.warehouse.connection import Connection, literal, quoted
 from newsrec.warehouse.definitions import Definition, shipped_definitions
 from newsrec.warehouse.lineage import plainly_read, relations_read
-from newsrec.warehouse.own_views import BrokenView, blame, check_columns, helper_views, own_definitions, set_aside
+from newsrec.warehouse.own_views import (
+    BrokenView,
+    blame,
+    check_columns,
+    completed,
+    helper_views,
+    own_definitions,
+    set_aside,
+)
 
 _HERE = Path(__file__).parent
 TABLE_FILES = sorted((shipped("sql") / "schema").glob("*.sql"))
@@ -179,7 +187,7 @@ def _create_views(db: Connection, stale: set[str], views: Mapping[str, View], ow
 
 def _create_view(db: Connection, definition: Definition) -> None:
     name = quoted(definition.name)
-    db.execute(f"create or replace view {name} as\n{definition.sql}")
+    db.execute(f"create or replace view {name} as\n{completed(db, definition)}")
     db.execute(f"comment on view {name} is {literal(definition.comment)}")
     if definition.origin != "shipped":
         check_columns(db, definition)

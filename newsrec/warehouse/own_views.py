@@ -40,6 +40,20 @@ def blame(name: str, problem: str, own: Collection[str], inputs: Mapping[str, It
     return BrokenView(f"The view {name} does not work{cause}. {problem}", culprit)
 
 
+def completed(db: Connection, definition: Definition) -> str:
+    """The view's SQL. An override gains, as nulls, the `@optional` columns that it leaves out."""
+    if definition.origin != "override" or not (optional := definition.tags.get("optional")):
+        return definition.sql
+    own, shipped = db.con.sql(definition.sql), db.con.sql(shipped_definitions()[definition.name].sql)
+    nulls = [
+        f"null::{kind} as {quoted(column)}"
+        for column, kind in zip(shipped.columns, shipped.types, strict=True)
+        if column in optional and column not in own.columns
+    ]
+    bare = db.value("select json_deserialize_sql(json_serialize_sql($1::varchar))", definition.sql)  # no semicolon
+    return f"select *, {', '.join(nulls)} from ({bare})" if nulls else definition.sql
+
+
 def check_columns(db: Connection, definition: Definition) -> None:
     """Raise ValueError unless an installed feature has an id and numbers, or an override the shipped view's columns."""
     view = db.con.sql(f"from {quoted(definition.name)}")  # fails if the view reads itself

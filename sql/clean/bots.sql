@@ -1,8 +1,10 @@
--- One row is an implausibly busy reader: one with over 500 reads, clicks or ratings in a day.
--- The busiest reader of YOW, Deskdrop or EB-NeRD demo has 253.
--- flagged_at: The end of the first such day. From then on the reader is known to be a bot.
--- busiest_day_reads: The most in any one day.
+-- One row is a reader who is no person: a crawler, by the export's flag or by its user agent, or one with over 500
+-- reads, clicks or ratings in a day. The busiest reader of YOW, Deskdrop or EB-NeRD demo has 253.
+-- flagged_at: A crawler's first row, or the end of the first such day. From then on the reader is known to be a bot.
+-- busiest_day_reads: The most in any one day; null for a crawler that never had over 500.
+-- is_crawler: Whether a flag or a user agent says so.
 -- @fitted
+-- @optional is_crawler
 with days as (
     -- Each log is counted alone, since a history repeats clicks and other histories.
     select user_id, occurred_at::date as day_at, count(*) as n from events
@@ -18,12 +20,30 @@ with days as (
     union all
     select user_id, read_at::date, count(*) from histories
     group by user_id, read_at::date, history_id
+),
+
+crawls as (
+    select user_id, occurred_at from raw_events
+    where is_crawler and not is_repeat
+    union all
+    select user_id, rated_at from raw_ratings
+    where is_crawler and not is_repeat
+    union all
+    select user_id, shown_at from raw_impressions
+    where is_crawler and not is_repeat
+    union all
+    select user_id, null from raw_readers
+    where is_crawler and is_current
+),
+
+signs as (
+    select user_id, day_at::timestamp + interval 1 day as flagged_at, n, false as is_crawler from days
+    where n > 500 and day_at is not null
+    union all
+    select user_id, coalesce(occurred_at, timestamp '1970-01-01'), null, true from crawls
+    where user_id is not null
 )
 
-select
-    user_id,
-    min(day_at)::timestamp + interval 1 day as flagged_at,
-    max(n) as busiest_day_reads
-from days
-where n > 500 and day_at is not null
+select user_id, min(flagged_at) as flagged_at, max(n) as busiest_day_reads, bool_or(is_crawler) as is_crawler
+from signs
 group by all

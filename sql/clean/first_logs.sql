@@ -11,7 +11,11 @@ with mentions as (
     group by all
     union all by name
     select article_id, min(shown_at) as logged_at from impressions
+    where is_shown is not false
     group by all
+    union all by name
+    select distinct article_id from impressions
+    where not is_shown
     union all by name
     select article_id, min(read_at) as logged_at from histories
     group by all

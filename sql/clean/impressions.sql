@@ -1,5 +1,7 @@
 -- One row is a story shown in a list, and whether it was clicked.
 -- shown_id: The shown story.
+-- position: The slot, as it was logged; null if the log has none.
+-- @optional is_shown placement cookie_id linked_at extra
 select
     row_id as shown_id,
     group_id,
@@ -16,6 +18,11 @@ select
     page_article_id,
     history_id,
     part,
-    is_held_out
+    is_held_out,
+    is_shown,
+    placement,
+    cookie_id,
+    linked_at,
+    extra
 from raw_impressions
 where is_current

@@ -1,6 +1,7 @@
--- One row is a reader's rating of a story. Visits with no answer are left out.
+-- One row is a reader's rating of a story. Visits with no answer are in `events`.
 -- is_first: Whether this is the reader's first rating of the story. Only those are examples.
 -- @cache
+-- @optional read_seconds cookie_id linked_at extra
 select
     row_id as rating_id,
     user_id,
@@ -17,6 +18,10 @@ select
     page_ms,
     mouse_ms,
     explicit_feedback,
-    implicit_feedback
+    implicit_feedback,
+    read_seconds,
+    cookie_id,
+    linked_at,
+    extra
 from raw_ratings
 where is_current and rating is not null

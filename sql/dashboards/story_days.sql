@@ -12,7 +12,7 @@ with activity as (
     select i.article_id, i.shown_at::date as day, count(*) as shown, count(*) filter (i.is_clicked) as clicks
     from impressions as i
     anti join bots on i.user_id = bots.user_id
-    where i.is_clicked is not null
+    where i.is_clicked is not null and i.is_shown is not false
     group by all
     union all by name
     select r.article_id, r.rated_at::date as day, count(*) as ratings, sum(r.rating) as rating_total

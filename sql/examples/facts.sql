@@ -1,17 +1,26 @@
 -- One row is a fact that features may use, and from when. This is the one place that decides what is known.
 -- A fact that the replay mode withholds is never known in the test period. In training it is released at the
 -- start of the next block, so that a model learns from counters as stale as those it is tested on.
--- kind: rating, read, strong, shown, click, settled (a shown story's outcome is in), or history (a dated entry).
+-- A login is a fact too: from its time on, each earlier read on that cookie is a `linked` fact of the reader's.
+-- kind: rating, read, strong, shown, click, settled (an outcome is in), history (dated), or linked (see above).
+-- user_id: The reader as they were known at the time: by their cookie, until they log in on it.
 -- due_at: When a running site would know it.
 -- value: The rating; for shown, click and settled, the story's share of its list; else 1.
-with timed as (
+with owned as (
+    select *, case when linked_at is null then user_id else cookie_id end as known_as from logged_facts
+    union all
+    select * replace ('linked' as kind, greatest(due_at, linked_at) as due_at), user_id from logged_facts
+    where linked_at is not null and kind in ('rating', 'read', 'strong', 'click')
+),
+
+timed as (
     select
         f.*,
         s.replay = 'live' or (s.replay = 'exposure' and f.kind = 'shown') as is_prompt,
         s.block_seconds * 1000000 as block_us,
         epoch_us(s.test_from) as cut_us,
         coalesce(bots.flagged_at <= greatest(f.due_at, s.test_from), false) as is_from_bot
-    from logged_facts as f
+    from owned as f
     cross join settings as s
     left join bots on f.user_id = bots.user_id
     -- A supplied history belongs to its own impressions, so the click task does not pool it.
@@ -21,7 +30,7 @@ with timed as (
 select
     kind,
     fact_id,
-    user_id,
+    known_as as user_id,
     article_id,
     value,
     is_on_story_page,

@@ -4,18 +4,26 @@
 -- strong_at: When the reader first gave the story a stronger signal; null if never.
 -- @cache
 -- @parts user_id
-with strong_entries as (
-    select entry_id from histories
-    where is_strong
+-- @optional known_as
+with reads as (
+    select user_id, article_id, occurred_at, due_at, kind = 'strong' as is_strong, cookie_id, linked_at
+    from logged_facts
+    where kind in ('rating', 'read', 'strong', 'click')
+    union all
+    select user_id, article_id, read_at, read_at, is_strong, null, null from histories
+    where read_at is not null
 )
 
 select
-    f.user_id,
-    f.article_id,
-    min(f.occurred_at) as read_at,
-    min(f.due_at) as due_at,
-    min(f.due_at) filter (f.kind = 'strong' or strong_entries.entry_id is not null) as strong_at
-from logged_facts as f
-left join strong_entries on case when f.kind = 'history' then f.fact_id end = strong_entries.entry_id
-where f.kind in ('rating', 'read', 'strong', 'click', 'history')
-group by all
+    user_id,
+    article_id,
+    min(occurred_at) as read_at,
+    min(due_at) as due_at,
+    min(due_at) filter (is_strong) as strong_at,
+    case
+        when min(occurred_at) filter (linked_at is not null) = min(occurred_at)
+            then arg_min(cookie_id, occurred_at) filter (linked_at is not null)
+        else user_id
+    end as known_as
+from reads
+group by user_id, article_id

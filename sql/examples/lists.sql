@@ -1,5 +1,6 @@
 -- One row is a group of examples that is scored together: a rating, an impression, or a reader's day.
 -- A run replaces this view with one batch of its rows at a time.
+-- user_id: The reader as they were known at the time: by their cookie, until they log in on it.
 -- @cache
 with clicks as (
     select fact_id, due_at from logged_facts
@@ -14,14 +15,19 @@ click_waits as (
 ),
 
 all_tasks as (
-    select 'rating' as task, rating_id as group_id, user_id, clock_at as occurred_at, clock_at as due_at
+    select
+        'rating' as task,
+        rating_id as group_id,
+        case when linked_at is null then user_id else cookie_id end as user_id,
+        clock_at as occurred_at,
+        clock_at as due_at
     from ratings
     where is_first
     union all by name
     select
         'click' as task,
         l.group_id,
-        l.user_id,
+        l.known_as as user_id,
         l.occurred_at,
         greatest(f.due_at, click_waits.due_at) as due_at,
         l.history_id

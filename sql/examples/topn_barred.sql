@@ -5,6 +5,9 @@
 with opened as (
     select user_id, article_id, read_at from first_reads
     union all
+    select known_as, article_id, read_at from first_reads
+    where known_as != user_id
+    union all
     select distinct user_id, article_id, read_at
     from histories
     where read_at is null

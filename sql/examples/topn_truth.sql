@@ -12,7 +12,7 @@ with undated as (
 
 dated as (
     select
-        r.user_id,
+        coalesce(r.known_as, r.user_id) as user_id,
         r.article_id,
         r.due_at,
         r.read_at::date::timestamp as day_at

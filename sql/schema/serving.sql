@@ -21,6 +21,6 @@ create table if not exists stored_models (
     model blob not null
 );
 comment on table stored_models is 'One row is `auto` for a task, fitted on all the data. It is refitted when out of date.';
-comment on column stored_models.fingerprint is 'A hash of the data, views, settings and libraries that it was fitted with.';
+comment on column stored_models.fingerprint is 'A hash of the model, and of the data, views, settings and libraries that it was fitted with.';
 comment on column stored_models.fitted_at is 'When it was fitted.';
-comment on column stored_models.model is 'The model as JSON or in skops format: numbers, and no code.';
+comment on column stored_models.model is 'The model as JSON: numbers, and no code.';

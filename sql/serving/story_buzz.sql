@@ -19,7 +19,7 @@ stretches as (
 counts as (
     select m.occurred_at, r.article_id, stretches.hours, stretches.words, count(*) as readers
     from moments as m
-    inner join known_reads as r on m.occurred_at > r.known_at and not r.is_from_bot
+    inner join known_reads as r on m.occurred_at > r.known_at and r.is_counted
     inner join stretches on stretches.hours is null or r.read_at >= m.occurred_at - to_hours(stretches.hours)
     group by all
 )

@@ -12,7 +12,7 @@
 with counted as (
     select 'read' as kind, user_id, article_id, known_at, 1 as step, 1::double as amount
     from known_reads
-    where not is_from_bot
+    where is_counted
     union all by name
     select
         case when kind = 'settled' then 'expected' else kind end as kind,

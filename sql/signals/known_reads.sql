@@ -1,5 +1,6 @@
 -- One row is a reader's first known read of a story, by an event, click or rating.
 -- read_at: When a running site would have learnt of it.
+-- is_counted: Whether it adds to popularity: it is no bot's, and was not counted under a cookie before.
 -- @cache
 -- @parts user_id
 -- @tasks click topn
@@ -9,9 +10,10 @@ with firsts as (
         article_id,
         min(known_at) as known_at,
         min(due_at) as read_at,
-        bool_and(is_from_bot) as is_from_bot
+        not bool_and(is_from_bot)
+        and coalesce(min(known_at) filter (kind != 'linked') = min(known_at), false) as is_counted
     from facts
-    where kind in ('rating', 'read', 'strong', 'click', 'history')
+    where kind in ('rating', 'read', 'strong', 'click', 'history', 'linked')
     group by all
 )
 

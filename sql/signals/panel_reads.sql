@@ -10,4 +10,4 @@ select
     row_number() over (partition by r.article_id order by r.known_at, r.user_id) as nth
 from known_reads as r
 cross join panel_size as p
-where not r.is_from_bot and hash(r.user_id) % 10000 < 10000 * p.share
+where r.is_counted and hash(r.user_id) % 10000 < 10000 * p.share

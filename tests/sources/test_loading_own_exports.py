@@ -106,7 +106,7 @@ def test_rows_with_no_reader_never_become_one_reader(db, tmp_path):
 def test_bots_are_counted(db):
     frame = pl.DataFrame({"user_id": ["bot"] * 501 + ["keen"] * 500, "item_id": "a", "time": datetime(2024, 1, 1, 9)})
     assert "1 reader(s) are implausibly busy" in newsrec.load(frame, db=db).notes[0]
-    assert rows(db, "from bots") == [("bot", datetime(2024, 1, 2), 501)]
+    assert rows(db, "from bots") == [("bot", datetime(2024, 1, 2), 501, False)]
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def site(warehouse):
 def test_a_story_counts_each_reader_once_and_no_bot(site):
     assert site.rows("select article_id, reads, shown, click_rate, mean_rating from story_performance order by 1") == [
         ("a", 2, 2, 0.5, None),
-        ("b", 1, 2, 0, 2),
+        ("b", 2, 2, 0, 2),
         ("quiet", 0, 0, None, None),
     ]
 
@@ -38,7 +38,7 @@ def test_a_story_counts_each_reader_once_and_no_bot(site):
 def test_trends_go_by_day(site):
     first, second = date(2024, 1, 1), date(2024, 1, 2)
     sections = site.rows("select day, section, stories, reads, click_rate from daily_section_trends order by 1")
-    assert sections == [(first, "sport", 2, 1, 0.25), (second, "sport", 2, 2, None)]
+    assert sections == [(first, "sport", 2, 1, 0.25), (second, "sport", 2, 3, None)]
     golf = site.rows("select day, reads from daily_class_trends where class = 'golf' order by 1")
     assert golf == [(first, 1), (second, 1)]
 
@@ -49,7 +49,7 @@ def test_a_reader_has_one_profile(site):
     ) == [
         ("bot", 1, 1, 0, "sport", True),
         ("u", 3, 2, 1, "sport", False),
-        ("v", 2, 1, 0, "golf", False),
+        ("v", 2, 2, 0, "sport", False),
     ]
 
 

@@ -1,4 +1,5 @@
 import duckdb
+import polars as pl
 import pytest
 from rows import at, insert
 
@@ -151,3 +152,11 @@ def test_own_tables_and_helper_views_count_in_a_features_version(db):
         write(db, "drop table boost")
     write(db, "drop view features_b")
     assert "features_b" not in versions(db)
+
+
+def test_an_override_may_leave_out_the_optional_columns(db, tmp_path):
+    columns = "row_id as event_id, user_id, article_id, occurred_at, occurred_at as clock_at, event_type, is_strong"
+    (tmp_path / "events.sql").write_text(f"select {columns} from raw_events where is_current; -- mine\n")
+    newsrec.views_override("events", tmp_path / "events.sql", db=db)
+    newsrec.load(pl.DataFrame({"user_id": ["ann"], "item_id": "a", "time": "2024-01-01", "read_seconds": 9}), db=db)
+    assert newsrec.sql("select user_id, read_seconds from events", db=db).rows() == [("ann", None)]

@@ -23,7 +23,7 @@ def test_each_sql_file_is_one_versioned_view(warehouse):
 
 def test_a_view_is_recorded_with_what_it_reads(warehouse):
     views = installed_views(warehouse)
-    assert views["events"].inputs == ("raw_events",)
+    assert views["impressions"].inputs == ("raw_impressions",)
     assert {"settings", "logged_facts"} <= set(views["facts"].inputs)
     assert "runs" not in views["article_tokens"].inputs  # it has a CTE of that name
 
