@@ -6,11 +6,13 @@ from newsrec.errors import NewsrecError
 from newsrec.evaluation.features import feature_columns, read_features
 from newsrec.evaluation.request import Request
 from newsrec.progress import step
+from newsrec.warehouse.connection import Connection
 
 SETS = ("history", "topics", "implicit", "explicit")
 # When ratings arrive in blocks, streaks and counts stand still for days. They then only name a reader and a block,
 # and a model that learns those by heart falls behind the reader's mean.
 _LIVE_ONLY = r"^(rhythm\..*|(past|classes)\.(last_.*|explained_\d+|.*_(lately|run|ratings)))$"
+LARGEST = 1e15
 _NEEDS = {
     "topics": "classes",
     "implicit": "measures of the visit, such as time on the page",
@@ -18,9 +20,23 @@ _NEEDS = {
 }
 
 
+def check_sizes(db: Connection, numbers: str = "[rating]") -> None:
+    """Refuse ratings with a number too large to square and add up. `numbers` is SQL for the list to look at."""
+    wild = f"""
+        select number, line, source_id from (select line, source_id, unnest({numbers}) as number from raw_ratings
+        where is_current) where abs(number) > $1 limit 1
+    """
+    for number, line, source in db.rows(wild, LARGEST):
+        raise NewsrecError(
+            f"Line {line} of source {source} has the number {number:g}, which is too large to be a rating or "
+            "feedback. Mend the file and load it again, or `newsrec unload` it."
+        )
+
+
 def read_sets(request: Request) -> tuple[pl.DataFrame, dict[str, list[str]]]:
     """The examples with their features and the baselines' inputs, and the columns of each set worth scoring."""
     scope, run = request.scope, request.run
+    check_sizes(scope)
     wanted = request.feature_sets or SETS
     needed = SETS[: max(map(SETS.index, wanted)) + 1]
     with step("Computing rating features"):

@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from newsrec.errors import NewsrecError
+from newsrec.evaluation.rating_sets import check_sizes
 from newsrec.limits import one_blas_thread
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.progress import step
@@ -26,6 +27,10 @@ from newsrec.warehouse.scope import Scope
 
 MOST_ROWS = 30_000
 STATISTICS = ["min", "max", "mean", "variance"]
+_NUMBERS = """list_concat(
+    [rating, relevant, novelty, readability, authority, page_ms, mouse_ms],
+    map_values(explicit_feedback), map_values(implicit_feedback)
+)"""
 
 
 def study_ratings(*, db: PathLike = DEFAULT_DB) -> Run:
@@ -40,6 +45,7 @@ def study_ratings(*, db: PathLike = DEFAULT_DB) -> Run:
         record_run(warehouse, "study ratings", {"folds": FOLDS}) as run,
         one_blas_thread(),
     ):
+        check_sizes(scope, _NUMBERS)
         with step("Cleaning as the ratings paper does"):
             funnel = scope.frame("from paper_funnel").join(pl.DataFrame(paper["funnel"]), "position", "left")
             statistics = _statistics(scope, paper["statistics"])

@@ -160,3 +160,13 @@ def test_ratings_with_no_classes_get_a_message_and_store_nothing(db):
     with pytest.raises(newsrec.NewsrecError, match="needs at least 20 ratings"):
         newsrec.study_ratings(db=db)
     assert newsrec.sql("from runs", db=db).is_empty()
+
+
+@pytest.mark.parametrize(("column", "job"), [("rating", newsrec.compare), ("novelty", newsrec.study_ratings)])
+def test_a_number_too_large_to_square_gets_a_message(db, column, job):
+    log = rating_log(60)
+    log[59, column] = 1e200
+    with open_warehouse(db) as warehouse:
+        store(warehouse, log)
+    with pytest.raises(newsrec.NewsrecError, match=r"1e\+200, which is too large"):
+        job(db=db)
