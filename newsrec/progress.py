@@ -1,6 +1,7 @@
 """Progress and notes. Both go to the `newsrec` logger, which the command line prints on stderr."""
 
 import logging
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,10 +10,25 @@ from threading import Timer
 
 log = logging.getLogger("newsrec")
 
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
 PATIENCE = 3.0  # seconds of silence after which even a minor step is announced
 
 _announced_at = float("-inf")
 _timings: ContextVar[dict[str, float] | None] = ContextVar("timings", default=None)
+
+
+def printable(text: str) -> str:
+    """`text` with the characters that could steer a terminal spelled out. Tabs and line ends stay."""
+    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+
+
+def _make_printable(record: logging.LogRecord) -> bool:
+    record.msg, record.args = printable(record.getMessage()), None
+    return True
+
+
+log.addFilter(_make_printable)  # notes quote loaded text
 
 
 @contextmanager

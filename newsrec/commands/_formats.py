@@ -12,11 +12,12 @@ import duckdb
 import polars as pl
 from rich.cells import cell_len
 
+from newsrec.progress import printable
 from newsrec.warehouse.connection import Connection, quoted
 
 _ROWS_AT_ONCE = 100_000
 _NARROWEST_WRAP = 24
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_UNESCAPED_IN_JSON = re.compile(r"[\x7f-\x9f]")  # control characters that DuckDB leaves as they are
 _FORMULA = r"^(\s*[-=+@]|[\t\r])"
 _NUMBER = r"^[-+](\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 
@@ -71,7 +72,8 @@ def _json(rows: Rows) -> Iterator[str]:
     yield "["
     for number, part in enumerate(_slices(rows)):
         objects = _select(part, f"to_json(struct_pack({fields}))").to_series()
-        yield ",\n" * bool(number) + ",\n".join(map(_without_nan, objects))
+        text = ",\n" * bool(number) + ",\n".join(map(_without_nan, objects))
+        yield _UNESCAPED_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
     yield "]\n"
 
 
@@ -153,7 +155,7 @@ def _padded(cell: str, width: int, is_number: bool) -> str:
 
 def _printable(text: str | None) -> str:
     """Tabs and terminal escapes are spelled out."""
-    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text or "")
+    return printable(text or "").replace("\t", "\\t")
 
 
 def _rounded(number: float | None) -> str:

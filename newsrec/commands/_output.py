@@ -3,14 +3,16 @@
 import shlex
 import shutil
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
 
-from newsrec.errors import NewsrecError, writing
-from newsrec.paths import DEFAULT_DB, is_same_file
-from newsrec.progress import log
+from newsrec.commands._screen import echo
+from newsrec.errors import NewsrecError
+from newsrec.paths import DEFAULT_DB, PathLike
+from newsrec.progress import log, printable
 
 if TYPE_CHECKING:
     from newsrec.commands._formats import Rows
@@ -27,19 +29,21 @@ def show(frame: "Rows", format: str, *, exact: bool = False) -> None:
 
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
     for text in render(frame, format, exact=exact, width=width):
-        typer.echo(text, nl=False, color=True)  # Typer ends quietly if the pipe is closed
+        echo(text)
 
 
-def file_format(output: Path | None, db: Path, format: str | None = None) -> str:
-    """The format for `output`, or for the screen: the one given, else by the ending. Call it before any long work."""
+def file_format(output: Path | None, db: Path, format: str | None, inputs: Iterable[PathLike | None]) -> str:
+    """The format for `output`, or for the screen: the one given, else by the ending.
+
+    Call it before any long work. It refuses an output that would take the place of an input.
+    """
+    from newsrec.warehouse.outputs import check_output
+
     if output is None:
         if format == "parquet":
             raise NewsrecError("Parquet needs a file to go to: add -o FILE.")
         return format or "table"
-    if not output.parent.is_dir():
-        raise NewsrecError(f"{output} cannot be written: there is no folder {output.parent}.")
-    if is_same_file(output, db):
-        raise NewsrecError(f"{output} is the database itself. Name another file with --output.")
+    check_output(output, db, inputs)
     if not (chosen := format or _FORMATS.get(output.suffix.lower())):
         raise NewsrecError(f"End the name of --output with one of {', '.join(_FORMATS)}.")
     return chosen
@@ -49,12 +53,19 @@ def save(rows: "Rows", output: Path, format: str) -> None:
     import polars as pl
 
     from newsrec.commands._formats import render
+    from newsrec.warehouse.outputs import replacing
 
-    with writing(output), output.open("wb") as file:
+    with replacing(output) as file:
         if format == "parquet":
-            rows.lazy().sink_parquet(file)
+            if file.isatty():
+                raise NewsrecError("Parquet cannot be shown on a terminal. Name a file with --output.")
+            try:
+                rows.lazy().sink_parquet(file)
+            except pl.exceptions.ComputeError as error:  # as Polars passes on a full disk
+                raise OSError(str(error)) from error
         else:
-            file.writelines(text.encode() for text in render(rows, format, exact=True, width=sys.maxsize))
+            texts = render(rows, format, exact=True, width=sys.maxsize)
+            file.writelines(map(str.encode, map(printable, texts) if file.isatty() else texts))
     log.info("Wrote %s rows to %s.", f"{rows.lazy().select(pl.len()).collect().item():,}", output)
 
 

@@ -7,7 +7,7 @@ import sys
 from threading import Event
 
 from newsrec.errors import NewsrecError
-from newsrec.progress import log
+from newsrec.progress import log, printable
 
 
 def main() -> None:
@@ -23,13 +23,15 @@ def main() -> None:
     signal.signal(signal.SIGINT, interrupt)
     try:
         from newsrec.commands._root import app  # only now, so that Ctrl-C during the import is handled too
+        from newsrec.commands._screen import set_up_streams
 
+        set_up_streams()
         app()
     except BaseException as error:
         if interrupted.is_set():  # libraries pass Ctrl-C on as errors of their own
             print("Interrupted. Unfinished work was not stored.", file=sys.stderr)
             sys.exit(130)
         if isinstance(error, NewsrecError | OSError):
-            print(f"Error: {error}", file=sys.stderr)
+            print(printable(f"Error: {error}"), file=sys.stderr)
             sys.exit(2)
         raise

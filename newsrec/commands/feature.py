@@ -6,6 +6,7 @@ import typer
 import newsrec
 from newsrec.commands._options import Db, Format, Memory, Replay, TestFrom, Threads, one_of
 from newsrec.commands._output import show, suggest
+from newsrec.commands._screen import echo
 from newsrec.paths import DEFAULT_DB
 from newsrec.progress import log
 
@@ -76,9 +77,9 @@ def _show_verdicts(verdicts: "pl.DataFrame", format: str) -> bool:
         show(verdicts, format)
         return failed.is_empty()
     for (task, replay), rows in verdicts.group_by("task", "replay", maintain_order=True):
-        typer.echo(f"{task} ({replay}): {(rows['verdict'] == 'passes').sum()} of {rows.height} feature columns pass.")
+        echo(f"{task} ({replay}): {(rows['verdict'] == 'passes').sum()} of {rows.height} feature columns pass.\n")
     if failed.height:
-        typer.echo()
+        echo("\n")
         show(failed.drop("replay"), format)
         log.info("altered_value is the feature once what its example could not know is changed or removed.")
         log.info("That includes other rows at the very same time, and the clicks of the last five minutes.")

@@ -31,8 +31,10 @@ def predict(
     memory: Memory = None,
 ) -> None:
     """Score unlabelled impressions. A .zip is a MIND or EB-NeRD submission."""
+    from newsrec.warehouse.outputs import named_files
+
     submission = output if output.suffix.lower() == ".zip" else None
-    format = file_format(output, db, "zip" if submission else None)
+    format = file_format(output, db, "zip" if submission else None, named_files(paths))
     scores = newsrec.predict(
         paths, submission, db=db, replay=replay, map=map, timezone=timezone, dates=dates, cluster=cluster
     )

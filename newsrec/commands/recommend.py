@@ -36,7 +36,7 @@ def recommend(
     from newsrec.serving.recommending import recommended
     from newsrec.sources.id_lists import read_ids
 
-    chosen = file_format(output, db, format)
+    chosen = file_format(output, db, format, [users, exclude])
     readers = [*(user or []), *(read_ids(users, "user_id") if users else [])]
     filters = Filters(max_age, max_per_section, read_ids(exclude, "article_id") if exclude else [], where)
     with recommended(readers, all, k, at, filters, db, cluster) as lists:

@@ -1,3 +1,5 @@
+import os
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -13,9 +15,24 @@ from newsrec.paths import DEFAULT_DB
 app = typer.Typer()
 
 
-@app.command(epilog='Example: newsrec sql "from story_performance order by reads desc limit 10" -o top.csv')
+_OPTION = re.compile(r"--?[A-Za-z][\w-]*(=.*)?")
+
+
+def _query(text: str) -> str:
+    """SQL may start with `--`, so the command takes unknown options as its argument. This refuses the real ones."""
+    if _OPTION.fullmatch(text):
+        raise typer.BadParameter(f"No such option: {text}")
+    return text
+
+
+@app.command(
+    epilog='Example: newsrec sql "from story_performance order by reads desc limit 10" -o top.csv',
+    context_settings={"ignore_unknown_options": True},
+)
 def sql(
-    query: Annotated[str, typer.Argument(metavar="QUERY", help="SQL, a .sql file, or - for stdin.")] = "-",
+    query: Annotated[
+        str, typer.Argument(metavar="QUERY", help="SQL, a .sql file, or - for stdin.", callback=_query)
+    ] = "-",
     output: RowsFile = None,
     write: Annotated[bool, typer.Option("--write", help="Allow changes, and SQL that reads or writes files.")] = False,
     db: Db = DEFAULT_DB,
@@ -24,23 +41,27 @@ def sql(
     memory: Memory = None,
 ) -> None:
     """Run SQL on the file. It is read-only unless you add --write."""
-    chosen = file_format(output, db, format)
-    rows = newsrec.sql(_source(query), db=db, write=write, tag_json=chosen == "json")
+    from newsrec.workbench.sql_files import files_named, read_sql
+
+    file = Path(query) if _is_file_name(query) else None
+    text = read_sql(file) if file else _stdin() if query == "-" else query
+    inputs = [file, "/dev/stdin" if query == "-" else None, *(files_named(text) if write and output else [])]
+    chosen = file_format(output, db, format, inputs)
+    rows = newsrec.sql(text, db=db, write=write, tag_json=chosen == "json")
     if output:
         save(rows, output, chosen)
     else:
         show(rows, chosen, exact=True)
 
 
-def _source(query: str) -> str | Path:
-    if query != "-":
-        return Path(query) if query.lower().endswith(".sql") and not _is_select(query) else query
+def _stdin() -> str:
     try:
         return "" if sys.stdin.isatty() else sys.stdin.buffer.read().decode()
     except UnicodeDecodeError as error:
         raise NewsrecError("The SQL on stdin is not UTF-8 text.") from error
 
 
-def _is_select(query: str) -> bool:
+def _is_file_name(query: str) -> bool:
     """A query can end like a file's name: `select ... order by v.sql`."""
-    return query.lower().lstrip().startswith(("select ", "from ", "with ")) and not Path(query[:255]).is_file()
+    is_query = "\n" in query or query.lower().lstrip().startswith(("select ", "from ", "with ", "--", "/*"))
+    return query.lower().endswith(".sql") and (not is_query or os.path.isfile(query))  # noqa: PTH113

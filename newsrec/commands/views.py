@@ -6,6 +6,7 @@ import typer
 import newsrec
 from newsrec.commands._options import Db, Format
 from newsrec.commands._output import show, suggest
+from newsrec.commands._screen import echo
 from newsrec.paths import DEFAULT_DB
 from newsrec.progress import log
 
@@ -40,7 +41,7 @@ def show_view(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Print a view's SQL."""
-    typer.echo(newsrec.views_show(name, version=version, db=db), nl=False)
+    echo(newsrec.views_show(name, version=version, db=db))
 
 
 @views.command(epilog="Example: newsrec views history article_classes")
@@ -61,7 +62,7 @@ def diff(
 ) -> None:
     """Show how a view's SQL differs between two versions."""
     if text := newsrec.views_diff(name, old, new, db=db):
-        typer.echo(text, nl=False)
+        echo(text)
     else:
         log.info("The SQL does not differ. A view also gets a new version when one of its inputs does.")
 

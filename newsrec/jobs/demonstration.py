@@ -21,7 +21,7 @@ def demo(output: PathLike = DEFAULT_REPORT, *, db: PathLike = DEFAULT_DB) -> Rep
 
     A database that holds other data is refused. The first real data that is loaded takes the demo's place.
     """
-    check_paths(output, None)
+    check_paths(output, db)
     if Path(db).exists():
         with open_warehouse(db, "read") as warehouse:
             is_used = warehouse.value("select exists (from sources) or exists (from runs)")

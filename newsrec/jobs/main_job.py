@@ -1,6 +1,6 @@
 """`run`: load, compare every task that the data supports, and report."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -15,6 +15,7 @@ from newsrec.sources.files import Inputs
 from newsrec.sources.loading import load
 from newsrec.studies.ratings import study_ratings
 from newsrec.warehouse.file import open_warehouse
+from newsrec.warehouse.outputs import named_files
 from newsrec.warehouse.runs import Run
 from newsrec.warehouse.settings import REPLAYS, Moment, resolve, supported_tasks, to_utc
 
@@ -37,7 +38,8 @@ def run(
     Each task takes those of `models` that it knows. A task with too little data is skipped with a note, unless none
     is left. Other keywords, such as `map` and `timezone`, go to `load`.
     """
-    check_paths(output, templates)
+    paths = list(paths) if isinstance(paths, Iterator) else paths
+    check_paths(output, db, templates, named_files(paths))
     names = choices(models)
     check_names("model", names, sorted({name for known in MODELS.values() for name in known}))
     check_names("replay mode", [replay] if replay else [], REPLAYS)

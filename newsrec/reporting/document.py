@@ -1,6 +1,6 @@
 """`report`: stored runs as one HTML file that needs no network."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,15 +9,16 @@ import duckdb
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError, TemplateSyntaxError
 from markupsafe import Markup
 
-from newsrec.errors import NewsrecError, writing
+from newsrec.errors import NewsrecError
 from newsrec.paths import DEFAULT_DB, DEFAULT_REPORT, PathLike, shipped
-from newsrec.progress import log, step
+from newsrec.progress import log, printable, step
 from newsrec.reporting import words
 from newsrec.reporting.outline import outline
 from newsrec.reporting.results import Results, StoredRun, differing
 from newsrec.reporting.verdicts import Verdict
 from newsrec.warehouse.definitions import FEATURE_PREFIX
 from newsrec.warehouse.file import open_warehouse
+from newsrec.warehouse.outputs import check_output, replacing
 from newsrec.warehouse.runs import data_version
 
 # What templates can call, as functions or as filters.
@@ -37,7 +38,20 @@ class Report:
 
     def __str__(self) -> str:
         label = ["SIMULATED DATA: these figures say nothing about real readers."] if self.is_simulated else []
-        return "\n\n".join([*label, *map(str, self.verdicts), f"Report: {self.path}"])
+        return printable("\n\n".join([*label, *map(str, self.verdicts), f"Report: {self.path}"]))
+
+
+class _Templates(FileSystemLoader):
+    """The user's templates, then the shipped ones. It notes the files that it reads."""
+
+    def __init__(self, folder: PathLike | None) -> None:
+        super().__init__([*([folder] if folder else []), shipped("reports")], encoding="utf-8-sig")
+        self.used: set[str] = set()
+
+    def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
+        source = super().get_source(environment, template)
+        self.used.add(source[1])
+        return source
 
 
 def report(
@@ -53,8 +67,8 @@ def report(
     A file in the folder `templates` takes the place of the template, style sheet or query with the same name.
     `notes` are printed under the verdicts.
     """
-    check_paths(output, templates)
-    files = FileSystemLoader([*([templates] if templates else []), shipped("reports")], encoding="utf-8-sig")
+    check_paths(output, db, templates)
+    files = _Templates(templates)
     with open_warehouse(db, "read") as warehouse, step("Writing the report"):
         if not warehouse.value("select count(*) from duckdb_tables() where table_name = 'group_metrics'"):
             raise NewsrecError(f"{db} holds only aggregates, which is too little. Name the working file with --db.")
@@ -77,12 +91,15 @@ def report(
         except (TemplateError, UnicodeDecodeError, duckdb.ProgrammingError, duckdb.DataError) as error:
             where = f" ({error.filename}, line {error.lineno})" if isinstance(error, TemplateSyntaxError) else ""
             raise NewsrecError(f"A template or query of the report failed{where}: {error}") from error
-    with writing(output):
-        Path(output).write_text(html, encoding="utf-8")
+    check_output(output, db, files.used)
+    with replacing(output) as file:
+        file.write(html.encode())
     return Report(Path(output), verdicts, is_simulated)
 
 
-def check_paths(output: PathLike, templates: PathLike | None) -> None:
+def check_paths(
+    output: PathLike, db: PathLike, templates: PathLike | None = None, inputs: Iterable[PathLike] = ()
+) -> None:
     """Refuse, before any long work, paths that cannot serve. The suffix keeps a slip from overwriting data."""
     path = Path(output)
     if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
@@ -91,6 +108,9 @@ def check_paths(output: PathLike, templates: PathLike | None) -> None:
         raise NewsrecError(f"There is no folder {path.parent} to write the report in.")
     if templates and not Path(templates).is_dir():
         raise NewsrecError(f"There is no folder of templates at {templates}.")
+    names = [file.relative_to(shipped("reports")) for file in shipped("reports").rglob("*.html")]
+    folders = [shipped("reports"), *([Path(templates)] if templates else [])]
+    check_output(path, db, [*inputs, *(folder / name for folder in folders for name in names)])
 
 
 def _environment(files: FileSystemLoader) -> Environment:

@@ -1,5 +1,9 @@
 """SQL that an analyst has saved in a file."""
 
+import os
+import re
+from collections.abc import Iterator
+from glob import iglob
 from pathlib import Path
 
 import duckdb
@@ -9,6 +13,7 @@ from newsrec.paths import PathLike
 from newsrec.warehouse.connection import Connection
 
 LARGEST_FILE = 10_000_000
+_QUOTED_OR_DOTTED = re.compile(r"""--.*|/\*(?s:.*?)\*/|'((?:[^']|'')*)'|"([^"]*)"|\b(\w+(?:\.\w+)+)""")
 
 
 def read_sql(file: PathLike) -> str:
@@ -23,6 +28,15 @@ def read_sql(file: PathLike) -> str:
     if len(text) > LARGEST_FILE:
         raise NewsrecError(f"{file} is over {LARGEST_FILE // 10**6} MB, which is too long for SQL.")
     return text
+
+
+def files_named(text: str) -> Iterator[Path]:
+    """The files that SQL may read: whatever its strings and dotted names are the path of, or match as a pattern."""
+    for found in set(_QUOTED_OR_DOTTED.findall(text)):
+        if name := os.path.expanduser("".join(found).replace("''", "'").replace("\0", "")):  # noqa: PTH111
+            yield Path(name)
+            if re.search(r"\w", name):
+                yield from map(Path, iglob(name, recursive=True))  # noqa: PTH207
 
 
 def read_select(db: Connection, file: PathLike) -> str:

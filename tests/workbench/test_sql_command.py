@@ -107,6 +107,11 @@ def test_the_query_comes_from_a_file_or_stdin_and_goes_to_parquet(db, cli, tmp_p
     assert "database itself" in cli("sql", "select 1", "-o", db, "--format", "csv").stderr
 
 
+def test_a_query_may_start_with_a_comment_but_a_mistyped_option_is_refused(db, cli):
+    assert cli("sql", "--n=1, -o from a.sql\nselect 1 as n -- b.sql", "--format", "csv").stdout == "n\n1\n"
+    assert "No such option: --wirte" in cli("sql", "--wirte", "select 1").stderr
+
+
 def test_a_closed_pipe_is_quiet(db):
     command = [sys.executable, ROOT / "cli.py", "sql", "from range(300000)", "--format", "csv", "--db", db]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
