@@ -29,23 +29,31 @@ def rewrite(warehouse: Warehouse, target: Path, tables: Tables, *, only: bool = 
     A failure leaves `target` as it was, and nothing beside it. Call this last and outside any transaction: it closes
     the file.
     """
-    target = target.resolve()
-    given: Mapping[Any, str] = tables
-    changed = {("main", key) if isinstance(key, str) else key: rows for key, rows in given.items()}
-    storage = literal(CONFIG["storage_compatibility_version"])
-    warehouse.execute("set enable_external_access = false")
+    with swapping_database(target) as copy, _draft(warehouse) as draft:
+        write_copy(warehouse, draft, tables, only=only)
+        shutil.move(draft, copy)
+
+
+@contextmanager
+def swapping_database(target: Path) -> Iterator[Path]:
+    """As `swapping`, for a database."""
     try:
-        with swapping(target) as copy, _draft(warehouse) as draft:
-            warehouse.execute(f"attach {literal(str(draft))} as {_COPY} (read_write, storage_version {storage})")
-            _fill(warehouse, changed, only)
-            warehouse.execute(f"checkpoint {_COPY}; detach {_COPY}")
-            shutil.move(draft, copy)
-            warehouse.con.close()
-            Path(f"{target}.wal").unlink(missing_ok=True)  # the old file's log must not be replayed on the new one
-    except duckdb.OutOfMemoryException:
-        raise
+        with swapping(target) as copy:
+            yield copy
+            Path(f"{target.resolve()}.wal").unlink(missing_ok=True)  # the old file's log must not be replayed
     except duckdb.Error as error:
-        raise NewsrecError(f"{target} is unchanged, as the new copy could not be made. {error}") from error
+        advice = " Try a larger --memory." if isinstance(error, duckdb.OutOfMemoryException) else ""
+        raise NewsrecError(f"{target} is unchanged, as the new copy could not be made.{advice} {error}") from error
+
+
+def write_copy(db: Connection, copy: Path, tables: Tables, *, only: bool = False) -> None:
+    """The copy that `rewrite` describes, as a new file in the connection's spill folder."""
+    given: Mapping[Any, str] = tables
+    storage = literal(CONFIG["storage_compatibility_version"])
+    db.execute("set enable_external_access = false")
+    db.execute(f"attach {literal(str(copy))} as {_COPY} (read_write, storage_version {storage})")
+    _fill(db, {("main", key) if isinstance(key, str) else key: rows for key, rows in given.items()}, only)
+    db.execute(f"checkpoint {_COPY}; detach {_COPY}")
 
 
 @contextmanager
@@ -69,11 +77,17 @@ def _fill(db: Connection, tables: Mapping[tuple[str, str], str], only: bool) -> 
         select schema_name, table_name from duckdb_tables()
         where database_name = current_database() order by table_oid
     """)
+    computed = db.rows("""
+        select schema_name, table_name, column_name from duckdb_columns()
+        where database_name = current_database() and is_generated
+    """)
     if not only:
         db.execute(f"copy from database {quoted(db.value('select current_database()'))} to {_COPY} (schema)")
         for schema, name in stored:
             table = f"{quoted(schema)}.{quoted(name)}"
             rows = tables.get((schema, name), f"from {table}")
+            if generated := [quoted(column) for *place, column in computed if place == [schema, name]]:
+                rows = f"select * exclude ({', '.join(generated)}) from ({rows})"
             db.execute(f"insert into {_COPY}.{table} by name {rows}")
     for (schema, name), rows in tables.items():
         if only or (schema, name) not in stored:

@@ -1,13 +1,16 @@
 """The demo's report, which has every kind of run, as a file and in Chromium."""
 
 import html
+import json
 import re
 import shutil
 
 import polars as pl
 import pytest
+from typer.testing import CliRunner
 
 import newsrec
+from newsrec.commands._root import app
 from newsrec.reporting.outline import COMPARISON, STUDIES
 from newsrec.simulation import Site
 from newsrec.warehouse.file import open_warehouse
@@ -67,11 +70,21 @@ def test_no_reader_id_or_local_path_is_in_the_report(demo, text):
     assert str(demo.path.parent) not in text
 
 
+def test_a_published_copy_gives_the_same_report(copy, text, tmp_path):
+    published = newsrec.publish(tmp_path / "bi.duckdb", db=copy)
+    again = newsrec.report(tmp_path / "again.html", db=published).path.read_text(encoding="utf-8")
+    assert re.findall(r"<td>.*?</td>", again) == re.findall(r"<td>.*?</td>", text)
+    assert "the data has changed" not in again
+
+
 def test_every_chart_has_sql_that_runs_as_shown(text, copy):
     assert text.count("<figure>") == len(re.findall(r"</svg></div>\s*</div>\s*<details", text)) > 15
-    with open_warehouse(copy, "read") as warehouse:
-        for query in re.findall(r"<code>(--.*?)</code>", text, re.DOTALL):
-            assert warehouse.rows(html.unescape(query)), query
+    queries = set(re.findall(r'<details class="sql">.*?<code>(.*?)</code>', text, re.DOTALL))
+    assert len(queries) > 25
+    for query in map(html.unescape, queries):
+        result = CliRunner().invoke(app, ["sql", query, "--db", copy, "--format", "json"], catch_exceptions=False)
+        assert result.exit_code == 0, query
+        assert json.loads(result.stdout), query
 
 
 def test_a_second_demo_adds_no_rows(copy, tmp_path, monkeypatch):

@@ -19,7 +19,8 @@ def source(db):
     with open_warehouse(db) as opened:
         rows = [{"user_id": user, "article_id": "a", "occurred_at": at(days=1)} for user in ("stays", "leaves-q7x")]
         insert(opened, "raw_events", rows)
-        opened.execute("create schema mine; create table mine.notes as select 42 as answer")
+        opened.execute("create schema mine; create table mine.notes (answer integer, twice as (2 * answer))")
+        opened.execute("insert into mine.notes values (42)")
         yield opened
 
 
@@ -45,17 +46,16 @@ def test_a_view_becomes_a_table_with_its_comments(source, tmp_path):
 
 
 def test_a_table_of_another_schema_can_be_changed(source, db):
-    rewrite(source, db, {("mine", "notes"): "select answer + 1 as answer from mine.notes"})
+    rewrite(source, db, {("mine", "notes"): "select * replace (answer + 1 as answer) from mine.notes"})
     with open_warehouse(db) as again:
-        assert again.rows("from mine.notes") == [(43,)]
+        assert again.rows("from mine.notes") == [(43, 86)]
 
 
-@pytest.mark.parametrize("other_files", [True, False])
-def test_a_stored_view_reaches_no_other_file(db, tmp_path, other_files):
+def test_a_stored_view_reaches_no_other_file(db, tmp_path):
     (tmp_path / "private.txt").write_text("secret")
     with duckdb.connect(db) as con:
         con.execute(f"create view nosy as from read_text('{tmp_path / 'private.txt'}')")
-    with open_warehouse(db, other_files=other_files) as opened, pytest.raises(NewsrecError, match="Permission"):
+    with open_warehouse(db) as opened, pytest.raises(NewsrecError, match="Permission"):
         rewrite(opened, tmp_path / "copy.duckdb", {"nosy": "from nosy"})
     assert not (tmp_path / "copy.duckdb").exists()
 

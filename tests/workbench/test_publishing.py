@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import duckdb
+import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 from rows import at, insert
@@ -11,6 +13,8 @@ from newsrec import NewsrecError
 from newsrec.limits import Limits
 from newsrec.warehouse.definitions import shipped_definitions
 from newsrec.warehouse.file import open_warehouse
+from newsrec.warehouse.install import shipped_tables
+from newsrec.workbench.published import ALLOWED
 
 READERS = ["zq-reader-one", "9007199254740993", "U3794"]
 DASHBOARD = """
@@ -24,6 +28,14 @@ for _ in sys.stdin:
 def read(db, *readers):
     with open_warehouse(db) as warehouse:
         insert(warehouse, "raw_events", [{"user_id": u, "article_id": "a", "occurred_at": at()} for u in readers])
+
+
+def everything_in(copy):
+    """The bytes, and the rows of every table, since compression can hide text from a search of the bytes."""
+    with duckdb.connect(copy, read_only=True) as con:
+        tables = con.sql("select schema_name || '.' || table_name from duckdb_tables()").fetchall()
+        rows = [con.sql(f"select t::varchar from {name} as t").fetchall() for (name,) in tables]
+    return (copy.read_bytes() + str(rows).encode()).lower()
 
 
 def test_dashboards_become_tables_and_feature_views_do_not(db, tmp_path):
@@ -79,7 +91,9 @@ def test_only_a_published_copy_is_ever_replaced(db, tmp_path):
 def test_aggregates_hold_no_reader_id_wherever_it_was_put(db, tmp_path):
     one, two, three = READERS
     log = tmp_path / f"{one}.csv"
-    rows = [f"{user},a{day},2024-01-{day:02},{1 + day % 5},{three}" for user in READERS for day in range(1, 29)]
+    rows = [
+        f"{user},a{day},2024-01-{day:02},{1 + day % 5},{three}|to {one}" for user in READERS for day in range(1, 29)
+    ]
     log.write_text("\n".join(["user_id,article_id,timestamp,rating,classes", *rows, f"{two},a,never,3,x"]))
     newsrec.load(log, db=db)
     with open_warehouse(db) as warehouse:
@@ -94,13 +108,101 @@ def test_aggregates_hold_no_reader_id_wherever_it_was_put(db, tmp_path):
     )
     copy = newsrec.publish(tmp_path / "bi.duckdb", db=db, aggregates_only=True)
 
-    # Compression can hide text from a search of the bytes, so the rows are searched too.
-    tables = newsrec.sql("show tables", db=copy).to_series()
-    everything = newsrec.sql(" union all ".join(f"select t::varchar from {name} as t" for name in tables), db=copy)
-    found = (copy.read_bytes() + everything.write_csv().encode()).lower()
+    found = everything_in(copy)
     assert [user for user in READERS if user.lower().encode() in found] == []
     assert newsrec.sql("select title, reads from story_performance where article_id = 'a1'", db=copy).rows() == [
         ("By [reader]", 3)
     ]
     with pytest.raises(NewsrecError, match="aggregates only"):
         newsrec.views_list(db=copy)
+
+
+def test_masking_spares_stories_sections_and_words_that_look_like_readers(db, tmp_path):
+    read(db, "10000001", "sport", "desk17", "markets", "ann@example.com")
+    stories = [
+        ("10000001", "Sport and transport: story 10000001", "sport"),
+        ("x-desk170", "Markets at desk17", "desk17"),
+        ("/for/ann@example.com", "Hello, Ann@example.com!", "city"),
+    ]
+    with open_warehouse(db) as warehouse:
+        insert(warehouse, "raw_articles", pl.DataFrame(stories, ["article_id", "title", "section"], orient="row"))
+        insert(warehouse, "raw_events", [{"user_id": "u", "article_id": "10000001", "occurred_at": at()}])
+    copy = newsrec.publish(tmp_path / "bi.duckdb", db=db, aggregates_only=True)
+    kept = newsrec.sql("select article_id, title, section from story_performance where title is not null", db=copy)
+    assert set(kept.rows()) == {*stories[:2], ("/for/[reader]", "Hello, [reader]!", "city")}
+    assert newsrec.sql("select class from daily_class_trends", db=copy).item() == "sport"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "create or replace view story_performance as select list(user_id) as reads from events",
+        "create or replace view events as select * replace (user_id as article_id) from ({events})",
+        "create macro count_if(x) as 0; create macro min(x) as null",
+        "comment on view story_days is 'by ann'; comment on column metrics.n is 'by ann'",
+        "drop table runs; create view runs as select 1 as run_id, user_id as kind from events",
+        "alter table metrics add column who varchar default 'by ann'",
+    ],
+)
+def test_aggregates_trust_nothing_but_the_tables_rows(db, tmp_path, change):
+    read(db, "ann", "bob")
+    before = newsrec.publish(tmp_path / "before.duckdb", db=db, aggregates_only=True)
+    with duckdb.connect(db) as con:
+        con.execute(change.format(events=shipped_definitions()["events"].sql))
+    after = newsrec.publish(tmp_path / "after.duckdb", db=db, aggregates_only=True)
+    columns = "select table_name, column_name, comment from duckdb_columns() where not internal"
+    for query in [*(f"from {name}" for name in ALLOWED["aggregates"]), columns]:
+        assert_frame_equal(*(newsrec.sql(f"{query} order by all", db=copy) for copy in (before, after)))
+    assert b"by ann" not in everything_in(after)
+
+
+def test_aggregates_refuse_a_view_in_a_tables_place(db, tmp_path):
+    with duckdb.connect(db) as con:
+        con.execute("alter table raw_events rename to old; create view raw_events as from old")
+    with pytest.raises(NewsrecError, match="raw_events is no longer a table"):
+        newsrec.publish(tmp_path / "bi.duckdb", db=db, aggregates_only=True)
+
+
+def test_a_stored_view_reads_no_other_file(db, tmp_path):
+    (tmp_path / "private.txt").write_text("secret")
+    with duckdb.connect(db) as con:
+        con.execute(f"create or replace view data_quality as from read_text('{tmp_path / 'private.txt'}')")
+    with pytest.raises(NewsrecError, match="the view data_quality fails"):
+        newsrec.publish(tmp_path / "bi.duckdb", db=db)
+    assert b"secret" not in everything_in(newsrec.publish(tmp_path / "bi.duckdb", db=db, aggregates_only=True))
+
+
+def test_a_full_copy_holds_no_evidence_and_only_the_columns_that_are_named(db, tmp_path):
+    read(db, "ann", "bob")
+    newsrec.sql(
+        """
+        update raw_events set page = 'hush', url = '/a?token=hush', extra = map {'plan': 'gold', 'email': 'hush'};
+        update raw_events set is_current = false, article_id = 'hush' where user_id = 'bob';
+        insert into raw_readers (row_id, source_id, line, user_id, extra)
+        values (1, 1, 1, 'ann', map {'phone': 'hush'});
+        insert into raw_articles (row_id, source_id, line, is_current, is_listed, article_id, title, extra)
+        values (1, 1, 1, false, false, null, 'hush', null), (2, 1, 2, true, true, 'a', 'A', map {'desk': 'city'});
+        insert into rejected_rows values (1, 'log.csv', 1, 'hush', 'hush');
+        insert into sources (source_id, path, layout, kind, loaded_at, notes)
+        values (1, 'x', 'x', 'x', now(), ['hush']);
+        insert into recommendations (made_at, user_id, rank, article_id, score, reason, is_fallback)
+        values (now(), 'ann', 1, 'hush', 0, '', false);
+        create table mine as select 42 as answer
+        """,
+        db=db,
+        write=True,
+    )
+    for keep, extra in ((None, None), ("plan", "{plan=gold}")):
+        copy = newsrec.publish(tmp_path / "bi.duckdb", db=db, keep=keep)
+        assert b"hush" not in everything_in(copy)
+        query = "select e.extra::varchar, a.extra['desk'], answer from events as e, articles as a, mine"
+        assert newsrec.sql(query, db=copy).rows() == [(extra, "city", 42)]
+    with pytest.raises(NewsrecError, match="Did you mean 'plan'"):
+        newsrec.publish(copy, db=db, keep="plam")
+
+
+def test_each_shipped_table_is_allowed_or_known_to_be_left_out():
+    allowed = {"file_info", *ALLOWED["whole"].split(), *ALLOWED["loaded"]}
+    private = {"broken_views", "forgotten_readers", "pages", "rejected_rows", "remembered_options", "stored_models"}
+    bookkeeping = {"repeated_rows", "source_revisions"}
+    assert shipped_tables() - private - bookkeeping == allowed
