@@ -36,6 +36,7 @@ class Ranker(ABC):
     # The feature families that the ranker reads. A learner adds to them, from `Training.columns`, as it is fitted.
     families: tuple[str, ...] = ()
     is_learner = False
+    is_default = True  # False for one that is slow, and so is compared only when asked for
 
     def why_not(self, training: Training) -> str | None:
         """The reason that the ranker cannot run on this data, if there is one."""
