@@ -44,19 +44,12 @@ def article_vectors(db: Connection) -> pl.DataFrame:
 
 
 def _main_directions(matrix: "sparse.csr_array") -> NDArray[np.float64]:
-    """The leading right singular vectors, by seeded subspace iteration.
+    """The leading right singular vectors, less those that no story lies along."""
+    from sklearn.utils.extmath import randomized_svd
 
-    scikit-learn has this too, but importing it takes longer than the fit.
-    """
-    basis = np.random.default_rng(SEED).standard_normal((matrix.shape[1], DIMENSIONS + _SPARE_DIMENSIONS))
-    for _ in range(_POWER_STEPS):
-        basis = matrix.T @ (matrix @ basis)
-        basis = basis @ _principal_axes(basis)
-        basis /= np.linalg.norm(basis, axis=0)
-    return basis @ _principal_axes(matrix @ basis)[:, :DIMENSIONS]
-
-
-def _principal_axes(columns: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The rotation that makes `columns` orthogonal, longest first, leaving out those of no length."""
-    squares, axes = np.linalg.eigh(columns.T @ columns)
-    return axes[:, squares > _NEGLIGIBLE**2 * squares.max(initial=0)][:, ::-1]
+    if not matrix.nnz:
+        return np.zeros((matrix.shape[1], 0))
+    _, lengths, directions = randomized_svd(
+        matrix, DIMENSIONS, n_oversamples=_SPARE_DIMENSIONS, n_iter=_POWER_STEPS, random_state=SEED
+    )
+    return directions[lengths > _NEGLIGIBLE * lengths[0]].T
