@@ -1,27 +1,37 @@
-"""Feature columns of any scale, with gaps and outliers, as even inputs for a network."""
+"""Rows that belong to lists, each seen beside the others in its list."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-import polars as pl
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from newsrec.models.saved import numbers, require
-from newsrec.warehouse.runs import SEED
+from newsrec.models.scaling import Array
 
-SAMPLE_ROWS = 20_000
 ROWS_AT_ONCE = 10_000  # about what the processor's cache holds
-WIDEST = 4  # standard deviations
-# Inputs are rounded to this fraction of a standard deviation, so that a feature's last digit cannot steer a fit.
-GRAIN = 64
-MEANS_WEIGHT = 0.25  # a list's means drift as a site changes, so the network is slower to lean on them
+MEANS_WEIGHT = 0.25  # a list's means drift as a site changes, so a model is slower to lean on them
 
-Array = NDArray[np.floating[Any]]
 Indices = NDArray[np.int64]
+
+
+def list_sizes(groups: ArrayLike | None, rows: int) -> Indices:
+    """The length of each list, given each row's. With no `groups`, the rows are one list."""
+    groups = np.zeros(rows) if groups is None else np.asarray(groups)
+    if groups.shape != (rows,):
+        raise ValueError(f"groups must name a list for each of the {rows} rows.")
+    starts = np.flatnonzero(np.r_[True, groups[1:] != groups[:-1]])
+    if len(np.unique(groups[starts])) < len(starts):
+        raise ValueError("The rows of each list must stand together.")
+    return np.diff(np.r_[starts, rows])
+
+
+def parts(sizes: Indices) -> list[tuple[slice, slice]]:
+    """A few whole lists at a time: which rows, and which lists."""
+    bounds = np.r_[0, np.cumsum(sizes)]
+    cuts = np.unique(np.r_[np.searchsorted(bounds, np.arange(0, bounds[-1], ROWS_AT_ONCE)), len(sizes)])
+    return [(slice(bounds[first], bounds[last]), slice(first, last)) for first, last in pairwise(cuts)]
 
 
 @dataclass(frozen=True)
@@ -33,8 +43,13 @@ class Lists:
     sizes: Indices
 
     @classmethod
-    def joined(cls, parts: Iterable["Lists"]) -> Self:
-        return cls(*map(np.concatenate, zip(*((p.stories, p.means, p.sizes) for p in parts), strict=True)))
+    def of(cls, x: Array, sizes: Indices) -> Self:
+        stories, means = np.empty(x.shape, x.dtype), np.empty((len(sizes), x.shape[1]), x.dtype)
+        for rows, lists in parts(sizes):
+            some = sizes[lists]
+            means[lists] = np.add.reduceat(x[rows], np.cumsum(some) - some) / some[:, None].astype(x.dtype)
+            np.subtract(x[rows], means[lists].repeat(some, axis=0), out=stories[rows])
+        return cls(stories, means * MEANS_WEIGHT, sizes)
 
     @cached_property
     def starts(self) -> Indices:
@@ -51,66 +66,3 @@ class Lists:
         sizes = self.sizes[chosen]
         rows = (self.starts[chosen] - np.cumsum(sizes) + sizes).repeat(sizes) + np.arange(sizes.sum())
         return Lists(self.stories.take(rows, axis=0), self.means.take(chosen, axis=0), sizes), rows
-
-
-@dataclass(frozen=True)
-class Scaling:
-    """Each column is compressed by asinh, which is a logarithm away from zero, and then standardised.
-
-    A gap takes the mean, and a column that often had gaps in training gets a second input that marks them.
-    """
-
-    columns: list[str]
-    with_gaps: list[str]
-    units: list[float]
-    centres: list[float]
-    spreads: list[float]
-
-    @classmethod
-    def fit(cls, examples: pl.DataFrame, columns: Sequence[str]) -> Self:
-        sample = examples.select(columns).sample(min(len(examples), SAMPLE_ROWS), seed=SEED).cast(pl.Float64)
-        size = pl.all().abs()
-        units = sample.select((size.filter(size > 0).median() * 0.3).round_sig_figs(3).fill_null(1).clip(1e-30)).row(0)
-        compressed = sample.select((pl.nth(place) / unit).arcsinh() for place, unit in enumerate(units))
-        with_gaps = [column.name for column in sample if column.null_count() > 0.01 * len(sample)]
-        # Rounding hides the order in which threads added up.
-        centres = [round(centre or 0, 6) for centre in compressed.mean().row(0)]
-        spreads = [round(spread or 0, 6) or 1 for spread in compressed.std().row(0)]
-        return cls(list(columns), with_gaps, list(units), centres, spreads)
-
-    @classmethod
-    def restored(cls, saved: Mapping[str, Any]) -> Self:
-        scaling = cls(**saved)
-        count = len(scaling.columns)
-        require(len({*scaling.columns}) == count > 0 and {*scaling.with_gaps} <= {*scaling.columns}, "columns")
-        numbers([scaling.units, scaling.spreads], 2, count, low=1e-30)
-        numbers(scaling.centres, count)
-        return scaling
-
-    @property
-    def sources(self) -> list[str]:
-        """The column behind each input."""
-        return self.columns + self.with_gaps
-
-    def lists(self, examples: pl.DataFrame) -> Iterator[Lists]:
-        """The inputs for whole lists of consecutive examples, a few lists at a time."""
-        sizes = examples["group_id"].rle().struct["len"].cast(pl.Int64).to_numpy()
-        bounds = np.r_[0, np.cumsum(sizes)]
-        cuts = np.unique(np.r_[np.searchsorted(bounds, np.arange(0, len(examples), ROWS_AT_ONCE)), len(sizes)])
-        features = examples.select(self.columns).cast(pl.Float32)
-        for first, last in pairwise(cuts):
-            inputs, some = self._inputs(features[bounds[first] : bounds[last]].to_numpy(order="c")), sizes[first:last]
-            means = np.add.reduceat(inputs, bounds[first:last] - bounds[first]) / some[:, None].astype(np.float32)
-            yield Lists(inputs - means.repeat(some, axis=0), means * MEANS_WEIGHT, some)
-
-    def _inputs(self, features: Array) -> Array:
-        units, centres, spreads = np.array([self.units, self.centres, self.spreads], np.float32)
-        with np.errstate(over="ignore"):
-            values = np.arcsinh(features / units)
-        values -= centres
-        values *= GRAIN / spreads
-        np.rint(values, out=values).clip(-WIDEST * GRAIN, WIDEST * GRAIN, out=values)
-        values /= GRAIN
-        is_gap = np.isnan(values)
-        values[is_gap] = 0
-        return np.hstack([values, np.float32(2) * is_gap[:, [*map(self.columns.index, self.with_gaps)]]])

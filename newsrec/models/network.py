@@ -6,74 +6,118 @@ networks have no such loss.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from newsrec.limits import one_blas_thread
-from newsrec.models.list_inputs import Array, Lists
+from newsrec.models.lists import Indices, Lists, list_sizes, parts
 from newsrec.models.saved import numbers
+from newsrec.models.scaling import Array
 from newsrec.warehouse.runs import SEED
 
-WIDTHS = (48, 24)
 LISTS_A_STEP = 64
-PASSES, FEWEST_STEPS = 4, 200
-RATE = 0.006
+FEWEST_STEPS = 200
 WARM_UP_STEPS = 20
 
 
-@dataclass
-class Network:
-    """Two rectified layers and a sum."""
+class ListNetwork(BaseEstimator):
+    """Two rectified layers of these `widths`, and a sum. Inputs should be scaled, as `Scaling` does.
 
-    weights: list[Array]  # for the stories, the lists, the first bias, the second layer, its bias, and the sum
+    `groups` names each row's list, whose rows must stand together. Without it, the rows are one list.
+    It is trained by AdamW, at a `rate` that falls to nothing over the `passes`. The weight decay is `penalty` over
+    the root of the number of lists, and past 4,096 lists falls in proportion.
+    """
 
-    @classmethod
-    def fit(cls, lists: Lists, labels: Array, penalty: float) -> Self:
-        """AdamW, at a rate that falls to nothing. Each list must hold a positive label.
+    __metadata_request__fit: ClassVar = {"groups": True}
+    __metadata_request__predict: ClassVar = {"groups": True}
 
-        The weight decay is `penalty` over the root of the number of lists, and past 4,096 lists falls in proportion.
-        """
-        rng, count = np.random.default_rng(SEED), len(lists.sizes)
-        shapes = _shapes(lists.stories.shape[1])
+    # For the stories, the lists, the first bias, the second layer, its bias, and the sum.
+    weights_: list[Array]
+
+    def __init__(
+        self,
+        penalty: float = 150,
+        *,
+        widths: tuple[int, int] = (48, 24),
+        passes: int = 4,
+        rate: float = 0.006,
+        random_state: int | None = SEED,
+    ) -> None:
+        self.penalty, self.widths, self.passes, self.rate = penalty, widths, passes, rate
+        self.random_state = random_state
+
+    def fit(self, x: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """`y` is above 0 for a story that was clicked or read. A list with no such story teaches nothing."""
+        inputs, labels = validate_data(self, x, y, dtype=np.float32, order="C", y_numeric=True)
+        lists, labels = Lists.of(inputs, list_sizes(groups, len(inputs))), np.maximum(labels, 0.0)
+        totals = lists.sums(labels)
+        if not len(useful := np.flatnonzero(totals)):
+            raise ValueError("No list of the samples has a label above 0, so there is just one class to learn.")
+        targets = (labels / lists.spread(np.where(totals, totals, 1))).astype(np.float32)
+        with one_blas_thread():
+            self._descend(lists, targets, useful)
+        return self
+
+    def predict(self, x: ArrayLike, groups: ArrayLike | None = None) -> Array:
+        """Each story's share of its list's clicks or reads, as the network expects it."""
+        check_is_fitted(self)
+        inputs = validate_data(self, x, dtype=np.float32, order="C", reset=False)
+        sizes, shares = list_sizes(groups, len(inputs)), np.empty(len(inputs))
+        for rows, some in parts(sizes):
+            lists = Lists.of(inputs[rows], sizes[some])
+            # A product's last digits depend on how many rows are multiplied at once.
+            shares[rows] = _shares(lists, self._layers(lists)[-1].round(7))
+        return shares
+
+    def restore(self, weights: Sequence[object], inputs: int) -> Self:
+        """Take stored `weights_` in place of a fit. Raises an error unless they are sound for this many inputs."""
+        self.weights_ = [numbers(part, *shape) for part, shape in zip(weights, self._shapes(inputs), strict=True)]
+        self.n_features_in_ = inputs
+        return self
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
+
+    def _shapes(self, inputs: int) -> list[tuple[int, ...]]:
+        first, second = self.widths
+        return [(inputs, first), (inputs, first), (first,), (first, second), (second,), (second, 1)]
+
+    def _descend(self, lists: Lists, targets: Array, useful: Indices) -> None:
+        rng, count = np.random.default_rng(self.random_state), len(useful)
+        shapes = self._shapes(self.n_features_in_)
         # Biases, which have one axis, start at 0.
         start = [rng.normal(0, (len(shape) > 1) / np.sqrt(2 * shape[0]), shape).ravel() for shape in shapes]
         flat = np.concatenate(start, dtype=np.float32)
-        parts = pairwise(np.cumsum([0, *map(len, start)]))
-        network = cls([flat[low:high].reshape(shape) for (low, high), shape in zip(parts, shapes, strict=True)])
+        bounds = pairwise(np.cumsum([0, *map(len, start)]))
+        self.weights_ = [flat[low:high].reshape(shape) for (low, high), shape in zip(bounds, shapes, strict=True)]
 
-        targets = (labels / lists.spread(lists.sums(labels))).astype(np.float32)
-        size, decay = min(LISTS_A_STEP, count), penalty / max(count**0.5, count / 64)
-        steps = max(PASSES * count // size, FEWEST_STEPS)
-        order = np.concatenate([rng.permutation(count) for _ in range(steps * size // count + 1)])
+        size, decay = min(LISTS_A_STEP, count), self.penalty / max(count**0.5, count / 64)
+        steps = max(self.passes * count // size, FEWEST_STEPS)
+        order = np.concatenate([rng.permutation(useful) for _ in range(steps * size // count + 1)])
         mean, square = np.zeros_like(flat), np.zeros_like(flat)
-        with one_blas_thread():
-            for step, chosen in enumerate(order[: steps * size].reshape(steps, size), start=1):
-                some, rows = lists.take(chosen)
-                gradient = np.concatenate(network.gradients(some, targets[rows]), axis=None)
-                mean += 0.1 * (gradient - mean)
-                square += 0.01 * (gradient * gradient - square)
-                rate = RATE * min(step / WARM_UP_STEPS, 1) * (1 - step / steps)
-                flat -= rate * (mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8) + decay * flat)
-        return cls([part.astype(np.float64) for part in network.weights])
-
-    @classmethod
-    def restored(cls, weights: Sequence[object], inputs: int) -> Self:
-        return cls([numbers(part, *shape) for part, shape in zip(weights, _shapes(inputs), strict=True)])
-
-    def score(self, lists: Lists) -> Array:
-        """Each story's share of its list's clicks or reads, as the network expects it."""
-        # A product's last digits depend on how many rows are multiplied at once.
-        return _shares(lists, self._layers(lists)[-1].round(7))
+        for step, chosen in enumerate(order[: steps * size].reshape(steps, size), start=1):
+            some, rows = lists.take(chosen)
+            gradient = np.concatenate(self.gradients(some, targets[rows]), axis=None)
+            mean += 0.1 * (gradient - mean)
+            square += 0.01 * (gradient * gradient - square)
+            rate = self.rate * min(step / WARM_UP_STEPS, 1) * (1 - step / steps)
+            flat -= rate * (mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8) + decay * flat)
+        self.weights_ = [part.astype(np.float64) for part in self.weights_]
 
     def gradients(self, lists: Lists, targets: Array) -> list[Array]:
-        """Of the lists' mean loss, for each of `weights`. The targets add up to 1 in each list."""
+        """Of the lists' mean loss, for each of `weights_`. The targets add up to 1 in each list."""
         first, second, scores = self._layers(lists)
         errors = (_shares(lists, scores) - targets)[:, None] / len(lists.sizes)
-        at_second = errors * self.weights[5].T * (second > 0)
-        at_first = at_second @ self.weights[3].T * (first > 0)
+        at_second = errors * self.weights_[5].T * (second > 0)
+        at_first = at_second @ self.weights_[3].T * (first > 0)
         by_list = lists.sums(at_first)
         return [
             lists.stories.T @ at_first,
@@ -85,15 +129,10 @@ class Network:
         ]
 
     def _layers(self, lists: Lists) -> tuple[Array, Array, Array]:
-        for_stories, for_lists, first_bias, onward, second_bias, last = self.weights
+        for_stories, for_lists, first_bias, onward, second_bias, last = self.weights_
         first = np.maximum(lists.stories @ for_stories + lists.spread(lists.means @ for_lists + first_bias), 0)
         second = np.maximum(first @ onward + second_bias, 0)
         return first, second, (second @ last).ravel()
-
-
-def _shapes(inputs: int) -> list[tuple[int, ...]]:
-    first, second = WIDTHS
-    return [(inputs, first), (inputs, first), (first,), (first, second), (second,), (second, 1)]
 
 
 def _shares(lists: Lists, scores: Array) -> Array:

@@ -5,12 +5,17 @@ import polars as pl
 import pytest
 from scipy.optimize import approx_fprime
 from scipy.special import log_softmax
+from sklearn import config_context
+from sklearn.base import clone
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from newsrec.models import list_inputs
-from newsrec.models.list_inputs import Lists, Scaling
-from newsrec.models.network import Network
+from newsrec.models.lists import Lists
+from newsrec.models.network import ListNetwork
 from newsrec.models.rankers.auto import Auto
 from newsrec.models.rankers.base import Training
+from newsrec.models.rankers.inputs import Inputs
+from newsrec.models.scaling import Scaling
 
 
 def clicks(lists=400, seed=0, **columns):
@@ -47,7 +52,7 @@ def test_gradients_match_finite_differences_of_the_loss():
         scores = ((first @ d + e).clip(0) @ f).ravel()
         return -sum(targets[rows] @ log_softmax(scores[rows]) for rows in (slice(2), slice(2, 6), slice(6, 7))) / 3
 
-    for place, gradient in enumerate(Network(weights).gradients(lists, targets)):
+    for place, gradient in enumerate(ListNetwork(widths=(5, 4)).restore(weights, 3).gradients(lists, targets)):
         assert gradient.ravel() == pytest.approx(approx_fprime(weights[place].ravel(), loss, 1e-7, place), abs=1e-4)
 
 
@@ -87,12 +92,36 @@ def test_a_list_gets_the_same_scores_alone_in_any_batch_and_after_saving(monkeyp
     assert auto.tuned["choice"] == "network"
     assert (auto.score(examples[10:15]) == scores[10:15]).all()
     assert (Auto.restored(json.loads(json.dumps(auto.saved()))).score(examples) == scores).all()
-    monkeypatch.setattr(list_inputs, "ROWS_AT_ONCE", 7)
+    monkeypatch.setattr("newsrec.models.lists.ROWS_AT_ONCE", 7)
     assert (auto.score(examples) == scores).all()
 
 
 def test_a_column_that_the_sample_missed_gives_finite_inputs():
     examples = clicks(never=pl.lit(None), flat=pl.lit(3.0))
-    [lists] = Scaling.fit(examples, ["own.never", "own.flat"]).lists(clicks(never=X * 1e38, flat=X))
-    assert np.isfinite(lists.stories).all()
-    assert np.isfinite(lists.means).all()
+    assert np.isfinite(Inputs.fit(examples, ["own.never", "own.flat"]).of(clicks(never=X * 1e38, flat=X))).all()
+
+
+def by_design(estimator):
+    """With no groups the rows are one list, and a story's share depends on what else is in it."""
+    return {"check_methods_subset_invariance": by_design.__doc__} if isinstance(estimator, ListNetwork) else {}
+
+
+@parametrize_with_checks([Scaling(), ListNetwork(widths=(4, 2))], expected_failed_checks=by_design)
+def test_scikit_learns_estimator_checks(estimator, check, monkeypatch):
+    monkeypatch.setattr("newsrec.models.network.FEWEST_STEPS", 5)
+    check(estimator)
+
+
+def test_a_cloned_pipeline_learns_from_lists_of_which_some_have_no_click():
+    examples, fresh = (clicks(seed=seed, signal=pl.when(X > 0.2).then(X)) for seed in (0, 1))
+    labels = examples["label"] * (examples["group_id"] % 2)
+    with config_context(enable_metadata_routing=True):
+        pipeline = clone(make_pipeline(Scaling(), ListNetwork()).set_params(listnetwork__penalty=10))
+        pipeline.fit(examples.select("own.signal"), labels, groups=examples["group_id"])
+        scores = pipeline.predict(fresh.select("own.signal"), groups=fresh["group_id"])
+    assert hits(fresh, scores).mean() > 0.9
+
+
+def test_a_list_in_pieces_is_refused():
+    with pytest.raises(ValueError, match="stand together"):
+        ListNetwork().fit(np.eye(3), [1, 0, 0], ["a", "b", "a"])

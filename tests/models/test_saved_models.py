@@ -3,18 +3,17 @@
 import copy
 import json
 import random
-from dataclasses import asdict
 
 import numpy as np
 import polars as pl
 import pytest
 from sklearn.ensemble import ExtraTreesRegressor
 
-from newsrec.models.list_inputs import Lists, Scaling
-from newsrec.models.network import Network
+from newsrec.models.network import ListNetwork
 from newsrec.models.rankers.auto import Auto
 from newsrec.models.raters import Blend
 from newsrec.models.saved_trees import SavedTrees
+from newsrec.models.scaling import Scaling
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(120, 4))
@@ -71,10 +70,10 @@ def test_a_rating_model():
 
 def test_a_ranker():
     examples = pl.DataFrame(WITH_GAPS, list("abcd")).fill_nan(None).with_columns(group_id=np.arange(len(X)) // 4)
-    scaling = Scaling.fit(examples, list("abcd"))
-    network = Network.fit(Lists.joined(scaling.lists(examples)), np.arange(len(X)) % 4 == 0, 1)
-    saved = {"choice": "network", "decay": "6h", "penalty": 1, "scaling": asdict(scaling)}
-    saved["weights"] = [part.tolist() for part in network.weights]
+    scaling = Scaling().fit(WITH_GAPS)
+    network = ListNetwork(1).fit(scaling.transform(WITH_GAPS), np.arange(len(X)) % 4 == 0, examples["group_id"])
+    saved = {"choice": "network", "decay": "6h", "penalty": 1, "columns": list("abcd"), "scaling": scaling.saved()}
+    saved["weights"] = [part.tolist() for part in network.weights_]
     for model in restorable_changes(saved, Auto.restored, 200):
         if {*model.columns} <= {*examples.columns}:
             assert np.isfinite(model.score(examples)).all()

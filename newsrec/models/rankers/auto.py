@@ -1,18 +1,20 @@
 """`auto` for ranking: a small network, unless a trial cannot show that it beats the best simple rule."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, replace
 from typing import Any, Self
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from newsrec.limits import one_ahead, one_blas_thread
-from newsrec.models.list_inputs import Lists, Scaling
-from newsrec.models.network import Network
+from newsrec.models.lists import list_sizes
+from newsrec.models.network import ListNetwork
 from newsrec.models.rankers.base import Ranker, Scores, Training, is_clear_gain
+from newsrec.models.rankers.inputs import Inputs, varying
 from newsrec.models.rankers.rules import DECAYS, MostRead, newest
 from newsrec.models.saved import require
+from newsrec.models.scaling import Array, Scaling
 from newsrec.warehouse.runs import SEED
 
 FEWEST_LISTS, AMPLE_LISTS = 50, 3000
@@ -30,7 +32,7 @@ class Auto(Ranker):
     def __init__(self) -> None:
         self.most_read = MostRead()
         self.rule: Ranker = self.most_read
-        self.learnt: tuple[Scaling, Network] | None = None
+        self.learnt: tuple[Inputs, ListNetwork] | None = None
         self.penalty = PENALTIES[0]
         self.importance: dict[str, float] = {}
 
@@ -47,39 +49,39 @@ class Auto(Ranker):
 
         # The trial's lists are spread over the whole earlier period, so that it sees counters of every staleness.
         earlier = training.between(0, cut, every=-(-cut // TRIAL_LISTS))
-        if training.lists < FEWEST_LISTS or not (columns := _varying(earlier, training.columns)):
+        if training.lists < FEWEST_LISTS or not (columns := varying(earlier, training.columns)):
             return self
-        scaling = Scaling.fit(earlier, columns)
-        lists, latest = (Lists.joined(scaling.lists(examples)) for examples in (earlier, validation))
-        is_ample, labels = training.lists >= AMPLE_LISTS, earlier["label"].to_numpy()
-        trials = {str(p): Network.fit(lists, labels, p) for p in PENALTIES[: 1 if is_ample else None]}
-        judged = training.judge(validation, {name: trial.score(latest) for name, trial in trials.items()})
+        inputs, is_ample = Inputs.fit(earlier, columns), training.lists >= AMPLE_LISTS
+        x, latest, groups = inputs.of(earlier), inputs.of(validation), validation["group_id"].to_numpy()
+        trials = {str(p): _network(x, earlier, p) for p in PENALTIES[: 1 if is_ample else None]}
+        del x
+        with one_blas_thread():
+            scores = {name: trial.predict(latest, groups) for name, trial in trials.items()}
+        judged = training.judge(validation, scores)
         best = max(trials, key=lambda name: judged[name].sum())
         # With ample lists the final fit knows far more than the trial did, so it gets the benefit of the doubt.
         if is_clear_gain(judged[best], ruled) or (is_ample and not is_clear_gain(ruled, judged[best])):
-            scores = {family: trials[best].score(mixed) for family, mixed in _shuffled(latest, scaling.sources)}
+            with one_blas_thread():
+                mixed = _shuffled(latest, groups, inputs.sources)
+                scores = {family: trials[best].predict(x, groups) for family, x in mixed}
             falls = training.judge(validation, scores).items()
             self.importance = {family: float((judged[best] - values).mean()) for family, values in falls}
             self.penalty = int(best)
-            self._learn(training.examples, _varying(training.examples, training.columns))
+            inputs = Inputs.fit(training.examples, varying(training.examples, training.columns))
+            self._use(inputs, _network(inputs.of(training.examples), training.examples, self.penalty))
         return self
 
-    def _learn(self, examples: pl.DataFrame, columns: list[str]) -> None:
-        scaling = Scaling.fit(examples, columns)
-        lists = Lists.joined(scaling.lists(examples))
-        self._use(scaling, Network.fit(lists, examples["label"].to_numpy(), self.penalty))
-
-    def _use(self, scaling: Scaling, network: Network) -> None:
-        self.learnt = scaling, network
-        self.families += tuple(column.partition(".")[0] for column in scaling.columns)
+    def _use(self, inputs: Inputs, network: ListNetwork) -> None:
+        self.learnt = inputs, network
+        self.families += inputs.families
 
     def score(self, examples: pl.DataFrame) -> Scores:
         """Each list's examples must stand together, and none may be missing: a story is judged beside the others."""
         if self.learnt is None or examples.is_empty():
             return self.rule.score(examples)
-        scaling, network = self.learnt
+        inputs, network = self.learnt
         with one_blas_thread():
-            return np.concatenate([network.score(lists) for lists in one_ahead(scaling.lists(examples))])
+            return np.concatenate([network.predict(x, groups) for x, groups in one_ahead(inputs.in_parts(examples))])
 
     @property
     def tuned(self) -> dict[str, object]:
@@ -96,7 +98,9 @@ class Auto(Ranker):
         """What `score` needs, as plain numbers and text."""
         saved = self.tuned | self.most_read.tuned
         if self.learnt:
-            saved |= {"scaling": asdict(self.learnt[0]), "weights": [part.tolist() for part in self.learnt[1].weights]}
+            inputs, network = self.learnt
+            weights = [part.tolist() for part in network.weights_]
+            saved |= {"columns": inputs.columns, "scaling": inputs.scaling.saved(), "weights": weights}
         return saved
 
     @classmethod
@@ -108,20 +112,21 @@ class Auto(Ranker):
         if saved["choice"] == "newest":
             auto.rule = newest()
         elif saved["choice"] == "network":
-            auto.penalty, scaling = int(saved["penalty"]), Scaling.restored(saved["scaling"])
-            auto._use(scaling, Network.restored(saved["weights"], len(scaling.sources)))
+            auto.penalty, columns = int(saved["penalty"]), [*saved["columns"]]
+            require(columns, "columns")
+            inputs = Inputs(columns, Scaling.restored(saved["scaling"], len(columns)))
+            auto._use(inputs, ListNetwork(auto.penalty).restore(saved["weights"], len(inputs.sources)))
         return auto
 
 
-def _varying(examples: pl.DataFrame, columns: Sequence[str]) -> list[str]:
-    varies = examples.select((pl.col(columns).max() > pl.col(columns).min()).fill_null(False))
-    return [column for column in columns if varies[column].item()]
+def _network(x: Array, examples: pl.DataFrame, penalty: float) -> ListNetwork:
+    return ListNetwork(penalty).fit(x, examples["label"].to_numpy(), examples["group_id"].to_numpy())
 
 
-def _shuffled(lists: Lists, sources: Sequence[str]) -> Iterator[tuple[str, Lists]]:
+def _shuffled(x: Array, groups: NDArray[np.int64], sources: Sequence[str]) -> Iterator[tuple[str, Array]]:
     """For each family, the inputs with its columns shuffled within each list."""
-    numbers = np.arange(len(lists.sizes)).repeat(lists.sizes)
-    mixed = lists.stories[np.lexsort((np.random.default_rng(SEED).random(len(numbers)), numbers))]
+    sizes = list_sizes(groups, len(x))
+    mixed = x[np.lexsort((np.random.default_rng(SEED).random(len(x)), np.arange(len(sizes)).repeat(sizes)))]
     families = np.array([column.partition(".")[0] for column in sources])
     for family in np.unique(families):
-        yield str(family), replace(lists, stories=np.where(families == family, mixed, lists.stories))
+        yield str(family), np.where(families == family, mixed, x)
