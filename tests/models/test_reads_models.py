@@ -126,6 +126,12 @@ def test_k_means_finds_the_tastes_and_scores_by_cosine_with_the_centre(data):
     assert model.scores(READERS) == pytest.approx(centres @ data.terms.T, abs=1e-5)
 
 
+def test_readers_past_the_sample_join_the_nearest_centre(data, monkeypatch):
+    monkeypatch.setattr("newsrec.models.reads.neighbours._READERS_CLUSTERED", 9)
+    clusters = KMeans(k=3).fit(data).clusters[:-1]
+    assert len(set(zip(clusters, READERS % 3, strict=True))) == len(set(clusters)) == 3
+
+
 def test_collaborative_filtering_weighs_the_nearest_other_readers(data):
     reads = data.reads.toarray()[:-1]
     both = np.hstack([normalize(reads), normalize(reads @ data.terms)])

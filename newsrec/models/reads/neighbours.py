@@ -1,15 +1,22 @@
 """The models that pool similar readers: k-means, collaborative filtering and shared topics."""
 
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
+from sklearn import cluster
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+from threadpoolctl import threadpool_limits
 
 from newsrec.models.reads.base import Floats, ReadsData, ReadsModel, Rows, dense_columns
 from newsrec.warehouse.runs import SEED
 
 PAPER_CLUSTERS = 23
-_MOST_ROUNDS = 50
+_READERS_CLUSTERED = 5000  # at most; the rest join the nearest centre
+_DIRECTIONS = 50
 _READERS_AT_ONCE = 1024
 
 
@@ -28,7 +35,7 @@ def _unit_rows(reads: sparse.csr_array) -> sparse.csr_array:
 def _profile_recipes(data: ReadsData) -> sparse.csr_array:
     """Reads, scaled so that `recipes @ terms` is each reader's TF-IDF profile at length 1.
 
-    Profiles are far larger than reads, so they are used through this product and never stored.
+    Profiles are far larger than reads, so they are used through this product, and never all held at once.
     """
     starts = range(0, data.reads.shape[0], _READERS_AT_ONCE)
     squares = [(data.reads[i : i + _READERS_AT_ONCE] @ data.terms).power(2).sum(axis=1) for i in starts]
@@ -37,7 +44,7 @@ def _profile_recipes(data: ReadsData) -> sparse.csr_array:
 
 @dataclass
 class KMeans(ReadsModel):
-    """Clusters readers' TF-IDF profiles by cosine. The score is a story's cosine with the reader's cluster centre.
+    """Clusters readers' TF-IDF profiles. The score is a story's cosine with the centre nearest to the reader.
 
     A reader with no profile gets the centre of all readers.
     """
@@ -46,37 +53,22 @@ class KMeans(ReadsModel):
 
     def _prepare(self) -> None:
         recipes = _profile_recipes(self.data.crowd)
-        has_profile = recipes.sum(axis=1) > 0
-        members = recipes[has_profile]
-        clusters = self._cluster(members) if members.shape[0] else np.zeros(0, np.int64)
-        self._cosines = np.hstack(
-            [self._centre_cosines(members, clusters), self._centre_cosines(members, np.zeros_like(clusters))]
-        )
+        members = recipes[recipes.sum(axis=1) > 0]
+        drawn = members[np.sort(np.random.default_rng(SEED).permutation(members.shape[0])[:_READERS_CLUSTERED])]
+        centres = self._centre_cosines(drawn, self._cluster(drawn))
+        self._cosines = np.hstack([centres, self._centre_cosines(members, np.zeros(members.shape[0], np.int64))])
         if self.data.pooled:  # each reader joins the centre nearest to all that they read
             recipes = _profile_recipes(self.data)
-            has_profile = recipes.sum(axis=1) > 0
-            clusters = (recipes[has_profile] @ self._cosines[:, :-1]).argmax(axis=1)
-        self.clusters = np.full(len(has_profile), -1)
-        self.clusters[has_profile] = clusters
+        self.clusters = np.where(recipes.sum(axis=1) > 0, (recipes @ centres).argmax(axis=1), -1)
 
     def _cluster(self, members: sparse.csr_array) -> Rows:
-        clusters = self._seed_clusters(members)
-        for _ in range(_MOST_ROUNDS):
-            before, clusters = clusters, (members @ self._centre_cosines(members, clusters)).argmax(axis=1)
-            if np.array_equal(before, clusters):
-                break
-        return clusters
-
-    def _seed_clusters(self, members: sparse.csr_array) -> Rows:
-        """k-means++: each new centre is a reader, drawn in proportion to their distance from the centres so far."""
-        random = np.random.default_rng(SEED)
-        clusters, distances = np.zeros(members.shape[0], np.int64), np.ones(members.shape[0])
-        for cluster in range(min(self.k, len(clusters))):
-            drawn = np.argmax(distances / random.exponential(size=len(distances)))
-            to_drawn = 1 - members @ self._centre_cosines(members[[drawn]], np.zeros(1, np.int64))[:, 0]
-            clusters[to_drawn < distances] = cluster
-            distances = np.minimum(distances, to_drawn)
-        return clusters
+        """k-means along the profiles' main directions, which is many times faster than along every term."""
+        if members.shape[0] <= self.k:
+            return np.arange(members.shape[0])
+        # Threads would add up in any order. The warning is for readers so alike that some clusters stay empty.
+        with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            places, lengths, _ = randomized_svd(members @ self.data.terms, _DIRECTIONS, n_iter=1, random_state=SEED)
+            return cluster.KMeans(self.k, random_state=SEED).fit_predict(normalize(places * lengths))
 
     def _centre_cosines(self, members: sparse.csr_array, clusters: Rows) -> Floats:
         """Stories x clusters."""
