@@ -7,11 +7,13 @@ from typing import Self
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+from sklearn import config_context
+from sklearn.base import clone
 from sklearn.ensemble import ExtraTreesRegressor
+from sklearn.preprocessing import StandardScaler
 
 from newsrec.models.correction import Floats
-from newsrec.models.plain_raters import most_frequent
-from newsrec.models.small_raters import predict_all
+from newsrec.models.plain_raters import PAPER_MODELS, fit_predict, most_frequent
 from newsrec.warehouse.runs import SEED
 from newsrec.warehouse.scope import Scope
 
@@ -26,6 +28,9 @@ FEEDBACK = {
     "TP": "page_seconds",
 }
 EXTRACTED = ("JCP", "MCP")
+
+# On so few columns, Newton's method is the quickest to converge.
+_MODELS = PAPER_MODELS | {"logistic": clone(PAPER_MODELS["logistic"]).set_params(solver="newton-cholesky")}
 
 Trial = tuple[str, str, str]  # features, form, model
 
@@ -95,10 +100,20 @@ def cross_validate(sample: Sample, feature_lists: Iterable[str]) -> dict[Trial, 
         for form in forms(features):
             x = sample.inputs(features, form)
             for fold, tested in sample.splits():
-                scores = predict_all(x[fold, ~tested], ratings[~tested], levels[~tested], x[fold, tested])
+                scores = _predictions(x[fold], ratings, levels, tested)
                 for model, predicted in scores.items():
                     keep((features, form, model), tested, predicted)
     return errors
+
+
+def _predictions(x: Floats, ratings: Floats, levels: Floats, tested: NDArray[np.bool_]) -> dict[str, Floats]:
+    """What each of the paper's models predicts for the `tested` rows, having learnt from the others."""
+    with config_context(assume_finite=True, skip_parameter_validation=True):  # there are thousands of fits
+        z = StandardScaler().fit(x[~tested]).transform(x)
+        return {
+            name: fit_predict(model, z[~tested], (ratings if name == "linear" else levels)[~tested], z[tested])
+            for name, model in _MODELS.items()
+        }
 
 
 def leak_probe(sample: Sample) -> dict[Trial, Floats]:

@@ -7,15 +7,14 @@ import polars as pl
 import pytest
 from rated import rating_log, store
 from rows import insert
-from sklearn.base import clone
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import newsrec
 from newsrec.models.plain_raters import PAPER_MODELS
-from newsrec.models.small_raters import predict_all
 from newsrec.studies import ratings as study
-from newsrec.studies.rating_folds import Sample
+from newsrec.studies.rating_folds import Sample, cross_validate
 from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.scope import Scope
 
@@ -74,16 +73,15 @@ def test_leak_free_features_count_neither_their_own_fold_nor_the_tested_one(ware
                 assert sample.honest[name][tested, i] == pytest.approx(expected / expected.sum(), abs=1e-6)
 
 
-@pytest.mark.parametrize(("levels", "columns"), [(2, 1), (5, 1), (5, 4)])
-def test_the_fast_models_predict_what_scikit_learn_does(levels, columns):
-    rng = np.random.default_rng(levels + columns)
-    y = rng.integers(levels, size=60).astype(float)
-    x, x_test = np.exp(y[:, None] / 3 + rng.normal(size=(60, columns))).round(), rng.uniform(0, 9, (500, columns))
-    for name, predicted in predict_all(x, y, y, x_test).items():
-        model = make_pipeline(StandardScaler(), clone(PAPER_MODELS[name]))
-        if name == "logistic":
-            model[-1].set_params(tol=1e-10, max_iter=1000)
-        assert predicted == pytest.approx(model.fit(x, y).predict(x_test))
+def test_cross_validation_gives_scikit_learns_errors(warehouse):
+    store(warehouse, rating_log(100))
+    with Scope(warehouse) as scope:
+        sample = Sample.read(scope)
+    errors, (x, y) = cross_validate(sample, ["RL+N"]), (sample.rows["relevant", "novelty"], sample.rows["rating"])
+    for name, model in PAPER_MODELS.items():
+        pipeline, folds = make_pipeline(StandardScaler(), model), PredefinedSplit(sample.rows["fold"])
+        predicted = cross_val_predict(pipeline, x.to_numpy(), y.to_numpy(), cv=folds)
+        assert errors["RL+N", "plain", name] == pytest.approx((predicted - y.to_numpy()) ** 2)
 
 
 @pytest.fixture(scope="module")
