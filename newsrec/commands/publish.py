@@ -18,11 +18,14 @@ def publish(
     aggregates_only: Annotated[
         bool, typer.Option("--aggregates-only", help="Keep only the dashboards and metrics that name no reader.")
     ] = False,
+    keep: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Other columns of logs and reader lists to copy. Default: none.")
+    ] = None,
     db: Db = DEFAULT_DB,
     threads: Threads = None,
     memory: Memory = None,
 ) -> None:
     """Write a copy for BI tools, and swap it in whole."""
-    newsrec.publish(file, aggregates_only=aggregates_only, db=db)
+    newsrec.publish(file, aggregates_only=aggregates_only, keep=keep, db=db)
     log.info("Published %s. A dashboard that has an earlier copy open must reconnect to see this one.", file)
     suggest('sql "from story_performance limit 10"', file)
