@@ -28,5 +28,6 @@ from .workbench.views import views_diff as views_diff
 from .workbench.views import views_history as views_history
 from .workbench.views import views_list as views_list
 from .workbench.views import views_override as views_override
+from .workbench.views import views_refresh as views_refresh
 from .workbench.views import views_reset as views_reset
 from .workbench.views import views_show as views_show

@@ -11,11 +11,18 @@ from newsrec.warehouse.file import open_warehouse
 ROOT = Path(__file__).parent.parent
 
 
+def skip_unless_in_ci(reason):
+    """For something that a developer's machine may lack. In CI a skip would hide that those tests never run."""
+    if os.environ.get("CI", "").lower() in ("true", "1"):
+        pytest.fail(reason, pytrace=False)
+    pytest.skip(reason)
+
+
 @pytest.fixture(scope="session")
 def real_data():
     folder = Path(os.environ.get("NEWSREC_DATA", ROOT.parent / "shared" / "data"))
     if not folder.is_dir():
-        pytest.skip(f"no real data at {folder}; set NEWSREC_DATA")
+        skip_unless_in_ci(f"no real data at {folder}; set NEWSREC_DATA")
     return folder.resolve()
 
 

@@ -2,9 +2,7 @@
 
 import numpy as np
 import polars as pl
-from rows import at, insert
-
-from newsrec.warehouse.settings import store_defaults
+from rows import at, insert, settle
 
 CLASSES = np.array(["arts", "money", "politics", "science", "sport", "weather"])
 
@@ -32,4 +30,4 @@ def rating_log(n=300, readers=6, seed=0):
 
 def store(warehouse, log):
     insert(warehouse, "raw_ratings", log)
-    store_defaults(warehouse)
+    settle(warehouse)

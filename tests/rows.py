@@ -4,6 +4,8 @@ from datetime import datetime, timedelta
 
 import polars as pl
 
+from newsrec.state import follow_load
+
 START = datetime(2024, 1, 1)
 
 
@@ -28,3 +30,9 @@ def insert_lists(db, lists):
             row = {"group_id": group_id, "list_size": len(shown), "position": position}
             rows.append(row | {"article_id": story.rstrip("+"), "is_clicked": story.endswith("+")} | columns)
     insert(db, "raw_impressions", rows)
+
+
+def settle(db, language=None):
+    """Do what a load does after storing its rows: choose the task and cut, and bring the stored state up to date."""
+    with db.transaction():
+        follow_load(db, None, language)

@@ -16,7 +16,7 @@ from newsrec.warehouse.scope import Scope
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    return load_site(tmp_path_factory.mktemp("site") / "site.duckdb", reads=4000, seed=1)
+    return load_site(tmp_path_factory.mktemp("site") / "site.duckdb", reads=5000, seed=1)
 
 
 @pytest.fixture
@@ -72,7 +72,7 @@ def test_a_failure_stops_the_views_being_prepared_beside_it(warehouse):
     endless = "-- @cache\nselect max(a.range * b.range) as example_id, 1 as x from range(10000000) a, range(10000000) b"
     install(warehouse, add=[Definition("features_slow", endless, "feature")])
     with Scope(warehouse) as scope:
-        with pytest.raises(KeyError), scope.preparing(["features_slow"]):
+        with pytest.raises(KeyError), scope.materialising(["features_slow"]):
             time.sleep(0.05)
             raise KeyError
         assert scope.value("select 1") == 1

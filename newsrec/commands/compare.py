@@ -6,13 +6,14 @@ import newsrec
 from newsrec.commands._options import Cluster, Db, Format, Memory, Models, Replay, TestFrom, Threads, one_of
 from newsrec.commands._output import show, suggest
 from newsrec.paths import DEFAULT_DB
+from newsrec.tasks import TASKS
 
 app = typer.Typer()
 
 
 @app.command(epilog="Example: newsrec compare --task click --models most_read,auto --replay frozen")
 def compare(
-    task: Annotated[str | None, one_of("rating|click|topn", "Default: the first that the data supports.")] = None,
+    task: Annotated[str | None, one_of("|".join(TASKS), "Default: the first that the data supports.")] = None,
     models: Models = None,
     features: Annotated[
         str | None, typer.Option(metavar="A,B", help="Feature sets (rating) or feature families (click, topn).")

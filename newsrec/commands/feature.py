@@ -9,6 +9,7 @@ from newsrec.commands._output import show, suggest
 from newsrec.commands._screen import echo
 from newsrec.paths import DEFAULT_DB
 from newsrec.progress import log
+from newsrec.tasks import TASKS
 
 if TYPE_CHECKING:
     import polars as pl
@@ -26,7 +27,7 @@ app.add_typer(feature, name="feature")
 def add(
     file: Annotated[Path, typer.Argument(metavar="FILE.sql", help="One SELECT of example_id and numeric columns.")],
     name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="Default: the file's name.")] = None,
-    task: Annotated[list[str] | None, one_of("rating|click|topn", "Only for this task. Repeat it for more.")] = None,
+    task: Annotated[list[str] | None, one_of("|".join(TASKS), "Only for this task. Repeat it for more.")] = None,
     db: Db = DEFAULT_DB,
     format: Format = "table",
     threads: Threads = None,
@@ -56,7 +57,7 @@ def list_features(db: Db = DEFAULT_DB, format: Format = "table") -> None:
 
 @app.command(epilog="Example: newsrec audit --task click --replay frozen")
 def audit(
-    task: Annotated[str | None, one_of("rating|click|topn", "Default: each that the data supports.")] = None,
+    task: Annotated[str | None, one_of("|".join(TASKS), "Default: each that the data supports.")] = None,
     test_from: TestFrom = None,
     replay: Replay = None,
     db: Db = DEFAULT_DB,

@@ -8,6 +8,7 @@ from newsrec.commands._load_options import Dates, Explicit, Implicit, Language, 
 from newsrec.commands._options import Db, Memory, Models, Replay, TestFrom, Threads
 from newsrec.commands._output import suggest
 from newsrec.paths import DEFAULT_DB, DEFAULT_REPORT
+from newsrec.tasks import LISTS_FOR_READERS
 
 app = typer.Typer()
 
@@ -55,7 +56,7 @@ def run(
     )
     typer.echo(written)
     suggest("recommend --all -o lists.csv", db)
-    if any(verdict.task == "topn" for verdict in written.verdicts):
+    if any(verdict.task == LISTS_FOR_READERS.name for verdict in written.verdicts):
         suggest("study reads", db)
 
 

@@ -83,3 +83,12 @@ def reset(name: Name, db: Db = DEFAULT_DB) -> None:
     newsrec.views_reset(name, db=db)
     log.info("Your override of %s is dropped. Its SQL is kept in `newsrec views history %s`.", name, name)
     suggest("compare", db)
+
+
+@views.command(epilog="Example: newsrec views refresh")
+def refresh(db: Db = DEFAULT_DB) -> None:
+    """Bring the stored state up to date, after another program has changed the file."""
+    if changed := newsrec.views_refresh(db=db):
+        log.info("The stored state is up to date again. What had changed: %s.", ", ".join(changed))
+    else:
+        log.info("The stored state was already up to date.")

@@ -5,14 +5,13 @@ from dataclasses import asdict
 
 import polars as pl
 
-from newsrec.evaluation.audit_copy import is_touched
+from newsrec import pipeline
 from newsrec.evaluation.audit_trials import PASSES, Trials
-from newsrec.evaluation.features import Family, families
+from newsrec.families import Family, families
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.progress import log, step
 from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.definitions import FEATURE_PREFIX
-from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.install import own_tables
 from newsrec.warehouse.runs import data_version
 from newsrec.warehouse.scope import Scope
@@ -46,11 +45,11 @@ def audit(
 
     One row is a column. Its `verdict` is `passes` or says what is wrong, and then the row shows an example.
     """
-    with open_warehouse(db) as warehouse:
-        tasks = [task] if task else supported_tasks(warehouse) or [resolve(warehouse).task]
+    with pipeline.opened(db) as (warehouse, scope):
+        tasks = [task] if task else supported_tasks(scope) or [resolve(scope).task]
         for note in _set_aside(warehouse):
             log.info("Note: %s", note)
-        return audit_families(warehouse, [resolve(warehouse, name, test_from, replay) for name in tasks])
+        return audit_families(warehouse, [resolve(scope, name, test_from, replay) for name in tasks])
 
 
 def usable_families(warehouse: Connection, scope: Scope) -> tuple[list[Family], list[str]]:
@@ -60,11 +59,11 @@ def usable_families(warehouse: Connection, scope: Scope) -> tuple[list[Family], 
     stands until the SQL changes; a pass, until the data does too. Call this before `record_run`, on a new scope.
     """
     every, notes = families(scope), _set_aside(warehouse)
-    doubted = [family for family in every if is_touched(scope, family.view)]
-    if not doubted or scope.task not in supported_tasks(warehouse):  # with no examples, nothing is learnt
+    doubted = [family for family in every if scope.is_touched(family.view)]
+    if not doubted or scope.task.name not in supported_tasks(scope):  # with no examples, nothing is learnt
         return every, notes
     # The default cut, as the scope's own may leave no test period.
-    settings = resolve(warehouse, scope.task, replay=scope.value("select replay from settings"))
+    settings = resolve(scope, scope.task.name, replay=scope.value("select replay from settings"))
     data = data_version(warehouse)
     stored = {
         family: warehouse.frame(

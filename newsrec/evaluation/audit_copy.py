@@ -6,14 +6,14 @@ A feature that is honest is honest on any data, so a large file is represented b
 from collections.abc import Collection, Iterable
 from datetime import datetime
 
+from newsrec import pipeline
+from newsrec.state.checksums import LOGS
 from newsrec.warehouse.definitions import FEATURE_PREFIX, statement
 from newsrec.warehouse.scope import Scope
 
 LOG_ROWS = 75_000
 UNLOGGED_STORIES = 1_000
-TOPN_DAYS, TOPN_READERS = 3, 20
-
-_LOGS = ("raw_ratings", "raw_events", "raw_impressions", "raw_histories")
+SHORTLIST_TIMES, SHORTLIST_READERS = 3, 20
 
 
 def _sql(name: str) -> str:
@@ -27,19 +27,23 @@ class Copy:
         self.scope = scope
         read = {name for view in views for name in scope.inputs_of(view) if not name.startswith(FEATURE_PREFIX)}
         fitted = sorted(name for name in read & scope.views.keys() if "fitted" in scope.views[name].definition.tags)
-        self._doubted = [name for name in fitted if is_touched(scope, name)]
+        self._doubted = [name for name in fitted if scope.is_touched(name)]
         self._test_from: datetime = scope.value("select test_from from settings")
 
         scope.replace("audit_readers", _sql("sample_readers"), LOG_ROWS)
-        for table in _LOGS:
+        for table in LOGS:
             scope.replace(table, f"from {table} semi join audit_readers using (user_id) where is_current")
         scope.replace("raw_articles", _sql("sample_articles"), UNLOGGED_STORIES)
-        scope.replace("lists", _sql("sample_lists"), TOPN_DAYS, TOPN_READERS)
-        self._real = [*_LOGS, "raw_articles", "lists", *(["examples"] if scope.task == "topn" else []), *self._doubted]
-        for name in (*self._real, "training_articles"):
+        scope.materialise("lists")
+        pipeline.candidates(scope, scope.frame(_sql("sample_lists"), SHORTLIST_TIMES, SHORTLIST_READERS))
+        # A shortlist is chosen by counters, so it would differ in an altered copy. It is kept, and only relabelled.
+        shortlists = ["examples"] if scope.task.ranks_catalogue else []
+        self._real = [*LOGS, "raw_articles", "task_lists", *shortlists, *self._doubted]
+        for name in (*self._real, "lists", "training_articles"):
+            scope.materialise(name)
             scope.replace(f"real_{name}", f"from {name}")
         for name in fitted:
-            scope.replace(name, f"from {name}")
+            scope.pin(name)
 
     def reset(self) -> None:
         """Undo the alterations."""
@@ -53,6 +57,7 @@ class Copy:
         scope.replace("audit_horizons", _sql("horizons"), group_id)
         scope.replace("audit_lists", _sql("kept_lists"), group_id)
         self._apply()
+        scope.materialise("first_logs", "examples")
         scope.replace("raw_articles", _sql("raw_articles"), moment)
         if moment >= self._test_from:
             for name in self._doubted:  # a statistic that is truly of the training period does not move now
@@ -63,8 +68,8 @@ class Copy:
         scope = self.scope
         horizons = "select user_id, timestamp 'infinity' as outcomes_until, outcomes_until as shown_until"
         scope.replace("audit_horizons", f"{horizons} from audit_readers")
-        lists = "select group_id, task, group_id in (select unnest($1)) as is_changed from real_lists, settings"
-        scope.replace("audit_lists", lists, list(group_ids))
+        lists = "select group_id, $2::varchar as log, group_id in (select unnest($1)) as is_changed from real_lists"
+        scope.replace("audit_lists", lists, list(group_ids), scope.task.log)
         self._apply()
         for name in ("raw_articles", "raw_histories"):
             scope.replace(name, f"from real_{name}")
@@ -73,14 +78,8 @@ class Copy:
         scope = self.scope
         for name in self._doubted:
             scope.replace(name, f"from real_{name}")
-        for table in _LOGS:
+        for table in LOGS:
             scope.replace(table, _sql(table))
-        scope.replace("lists", "from real_lists semi join audit_lists using (group_id)")
-        if scope.task == "topn":
-            scope.replace("examples", _sql("topn_examples"))
-
-
-def is_touched(scope: Scope, view: str) -> bool:
-    """Whether the analyst wrote the view, or any view that it reads."""
-    names = {view, *scope.inputs_of(view)} & scope.views.keys()
-    return any(scope.views[name].definition.origin != "shipped" for name in names)
+        pipeline.choose_lists(scope, scope.frame("from real_task_lists semi join audit_lists using (group_id)"))
+        if scope.task.ranks_catalogue:
+            scope.replace("examples", _sql("shortlists"))

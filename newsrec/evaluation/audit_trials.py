@@ -10,8 +10,9 @@ from datetime import datetime, timedelta
 
 import polars as pl
 
+from newsrec import pipeline
 from newsrec.evaluation.audit_copy import Copy
-from newsrec.evaluation.features import BrokenFamily, Family, feature_columns, read_features
+from newsrec.families import BrokenFamily, Family, feature_columns
 from newsrec.warehouse.scope import Scope
 
 MOST_CUTS = 12
@@ -88,7 +89,7 @@ class Trials:
         These are where it reads labels by another way than `facts`, or else where it has not its usual value.
         """
         scope = self._copy.scope
-        scope.replace("facts", "from facts")
+        scope.pin("facts")
         self._copy.change_labels(self._real["group_id"].unique().to_list())
         moved = self._moved(self._real, self._read(self._families))
         moved = self._real.select("example_id").join(moved, "example_id", "left", maintain_order="left")
@@ -145,7 +146,7 @@ class Trials:
     def _read(self, families: Iterable[Family]) -> pl.DataFrame:
         while True:
             try:
-                return read_features(self._copy.scope, [f for f in families if f.name not in self.broken])
+                return pipeline.features(self._copy.scope, [f for f in families if f.name not in self.broken])
             except BrokenFamily as error:
                 self.broken[error.family] = error.problem
 
@@ -159,6 +160,6 @@ def _occasions(examples: pl.DataFrame, scope: Scope) -> pl.DataFrame:
     for key in ("user_id", "article_id", "fold"):  # with times there is one fold, so that key stands for everyone
         wait = pl.when(pl.col("group_id") != pl.col("group_id").shift()).then(time.diff()).over(key)
         marks[f"tie of {key}"] = wait == timedelta(0)
-        if scope.task == "click":
+        if scope.task.log == "impressions":
             marks[f"pending click of {key}"] = wait.is_between(timedelta(0), timedelta(minutes=5), "right")
     return examples.select(**marks).fill_null(False)

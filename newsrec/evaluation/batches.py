@@ -6,18 +6,11 @@ from typing import Protocol, TypeVar
 
 import polars as pl
 
+from newsrec import pipeline
 from newsrec.limits import limits
 from newsrec.progress import log
+from newsrec.tasks import Task
 from newsrec.warehouse.scope import Scope
-
-MOST_TRAINING_DAYS = 180  # for topn: each day's lists need the whole catalogue ranked
-MOST_TRAINING_READER_DAYS = 5000
-
-_SIZED = """
-    select lists.*, coalesce(l.list_size, (select stories from shortlist_length)) as size
-    from lists cross join settings as s
-    left join click_lists as l on lists.group_id = l.group_id and s.task = 'click'
-"""
 
 T_co = TypeVar("T_co", covariant=True)
 
@@ -29,8 +22,8 @@ class Work(Protocol[T_co]):
     def views(self) -> Iterable[str]:
         """The views that it reads. A cluster is handed their inputs ready-made, if those do not depend on the batch."""
 
-    def __call__(self, scope: Scope) -> Iterable[T_co]:
-        """The results for the scope's current `lists`."""
+    def __call__(self, scope: Scope, batch: pl.DataFrame) -> Iterable[T_co]:
+        """The results for a batch of lists."""
 
 
 class Runner:
@@ -38,41 +31,34 @@ class Runner:
 
     @contextmanager
     def head_start(self, scope: Scope, views: Iterable[str], lists: pl.DataFrame) -> Iterator[None]:
-        """Cache these views for the first batch of the next `run`, while the block does without the scope."""
+        """Materialise these views for the first batch of the next `run`, while the block does without the scope."""
         if limits.threads == 1 or lists.is_empty():
             yield
             return
-        scope.replace("lists", batches(lists)[0])
-        with scope.preparing(views):
+        pipeline.choose_lists(scope, batches(lists)[0])
+        with scope.materialising(views):
             yield
 
     def run(self, scope: Scope, work: Work[T_co], lists: pl.DataFrame) -> Iterator[T_co]:
-        """The results for rows of `sized_lists`, in order."""
+        """The results for these lists, in order."""
         parts = batches(lists)
         for number, batch in enumerate(parts, start=1):
             if len(parts) > 1:
                 log.info("Batch %d of %d", number, len(parts))
-            if not ("lists" in scope.replaced and scope.frame("from lists").equals(batch)):  # else keep the cache
-                scope.replace("lists", batch)
-            yield from work(scope)
-
-
-def sized_lists(scope: Scope) -> pl.DataFrame:
-    """The scope's `lists` in time order, each with its number of examples in `size`."""
-    return scope.frame(_SIZED).sort("occurred_at", "group_id")
+            yield from work(scope, batch)
 
 
 def batches(lists: pl.DataFrame, at_least: int = 1) -> list[pl.DataFrame]:
-    """Rows of `sized_lists`, cut into consecutive batches of about equal size, as rows of `lists`."""
+    """The lists, cut into consecutive batches with about equally many examples."""
     ends = lists["size"].cast(pl.Int64).cum_sum()
     total = ends[-1] if len(ends) else 1
     count = max(-(-total // limits.batch_rows), at_least)
-    return lists.with_columns(size=(ends - 1) * count // total).partition_by("size", include_key=False)
+    return lists.with_columns(batch=(ends - 1) * count // total).partition_by("batch", include_key=False)
 
 
-def training_batch(lists: pl.DataFrame, task: str) -> pl.DataFrame:
+def training_batch(lists: pl.DataFrame, task: Task) -> pl.DataFrame:
     """The one batch that models learn from: all of these training lists, or a seeded sample if they are too many."""
-    if task == "topn":
-        lists = lists.filter(pl.col("occurred_at").rank("dense", descending=True) <= MOST_TRAINING_DAYS)
+    if task.most_training_times:
+        lists = lists.filter(pl.col("occurred_at").rank("dense", descending=True) <= task.most_training_times)
     lists = lists.sort(pl.col("group_id").hash()).filter(pl.col("size").cast(pl.Int64).cum_sum() <= limits.batch_rows)
-    return (lists.head(MOST_TRAINING_READER_DAYS) if task == "topn" else lists).drop("size")
+    return lists[: task.most_training_lists]

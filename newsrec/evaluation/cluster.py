@@ -91,5 +91,4 @@ def _on_worker(path: Path, work: Work[T_co], batch: pl.DataFrame) -> list[T_co]:
         raise NewsrecError(f"A worker cannot see {path}. Keep the database on storage that all workers mount there.")
     spill = Path(tempfile.gettempdir()) / f"newsrec-{os.getpid()}"
     with connect(path, read_only=True, spill=spill) as con, Scope(Connection(con)) as scope:
-        scope.replace("lists", batch)
-        return list(work(scope))
+        return list(work(scope, batch))

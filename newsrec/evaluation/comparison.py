@@ -2,15 +2,14 @@
 
 from collections.abc import Mapping
 
+from newsrec import pipeline
 from newsrec.evaluation.audit import usable_families
 from newsrec.evaluation.cluster import runner_at
 from newsrec.evaluation.ranking import compare_rankers
 from newsrec.evaluation.request import Estimator, Request
 from newsrec.names import Names, choices
 from newsrec.paths import DEFAULT_DB, PathLike
-from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.runs import Run, record_run
-from newsrec.warehouse.scope import Scope
 from newsrec.warehouse.settings import Moment, resolve
 
 
@@ -31,22 +30,22 @@ def compare(
     scikit-learn-compatible models by name; they are cloned and given the same features as `auto`.
     `cluster` is the address of a Dask scheduler, whose workers score the test lists of `click` and `topn`.
     """
-    with runner_at(cluster) as runner, open_warehouse(db) as warehouse:
-        settings = resolve(warehouse, task, test_from, replay)
-        with Scope(warehouse, settings) as scope:
-            usable, notes = usable_families(warehouse, scope)
-            chosen_models, feature_sets = choices(models) or None, choices(features) or None
-            options = vars(settings) | {"models": chosen_models, "features": feature_sets}
-            with record_run(warehouse, f"compare {settings.task}", options) as run:
-                for note in notes:
-                    run.note(note)
-                if not settings.is_temporal:
-                    run.note("The data has no times, so it is split in file order. This test is not temporal.")
-                if cluster and settings.task == "rating":
-                    run.note("Ratings are compared in one batch, on this machine, so the cluster is not used.")
-                request = Request(scope, run, settings, usable, chosen_models, feature_sets, estimators or {}, runner)
-                if settings.task != "rating":
-                    return run.result(compare_rankers(request))
-                from newsrec.evaluation.rating import compare_raters  # which needs scikit-learn from the start
+    with runner_at(cluster) as runner, pipeline.opened(db) as (warehouse, scope):
+        settings = resolve(scope, task, test_from, replay)
+        scope.configure(**vars(settings))
+        usable, notes = usable_families(warehouse, scope)
+        chosen_models, feature_sets = choices(models) or None, choices(features) or None
+        options = vars(settings) | {"models": chosen_models, "features": feature_sets}
+        with record_run(warehouse, f"compare {settings.task}", options) as run:
+            for note in notes:
+                run.note(note)
+            if not settings.is_temporal:
+                run.note("The data has no times, so it is split in file order. This test is not temporal.")
+            if cluster and not scope.task.is_ranking:
+                run.note("Ratings are compared in one batch, on this machine, so the cluster is not used.")
+            request = Request(scope, run, settings, usable, chosen_models, feature_sets, estimators or {}, runner)
+            if scope.task.is_ranking:
+                return run.result(compare_rankers(request))
+            from newsrec.evaluation.rating import compare_raters  # which needs scikit-learn from the start
 
-                return run.result(compare_raters(request))
+            return run.result(compare_raters(request))

@@ -1,18 +1,19 @@
-"""The click and topn protocols: fit rankers on one batch of training lists, then score every test list."""
+"""The protocol of the ranking tasks: fit rankers on one batch of training lists, then score every test list."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import polars as pl
 
+from newsrec import pipeline
 from newsrec.errors import NewsrecError, check_names
-from newsrec.evaluation.batches import sized_lists, training_batch
-from newsrec.evaluation.features import Family, read_features
+from newsrec.evaluation.batches import training_batch
+from newsrec.evaluation.catalogue import Catalogue
 from newsrec.evaluation.intervals import Contender
 from newsrec.evaluation.request import Request
-from newsrec.evaluation.scorecard import Assessment, Scorecard, assess
-from newsrec.evaluation.top_lists import Catalogue, best_first, first_of_each
+from newsrec.evaluation.scorecard import MEASURES, Assessment, Scorecard, assess
 from newsrec.evaluation.training import check_baseline, read_training
+from newsrec.families import Family
 from newsrec.models.rankers import BASELINE, RANKERS
 from newsrec.models.rankers.auto import Auto
 from newsrec.models.rankers.base import Ranker, Training
@@ -20,11 +21,11 @@ from newsrec.models.rankers.per_reader import PerReader
 from newsrec.models.rankers.plugged import Plugged
 from newsrec.models.rankers.rules import Random
 from newsrec.progress import step
+from newsrec.tasks.base import Split
 from newsrec.text import fit_vectors
 from newsrec.warehouse.scope import Scope
 
 MODELS = tuple(RANKERS)
-TOP = 10
 MOST_READER_STORY_PAIRS = 200_000_000  # past this, the models fitted for each reader run only when named
 
 
@@ -37,20 +38,22 @@ class Scoring:
 
     @property
     def views(self) -> list[str]:
-        return ["list_slices", "list_qualities", *(family.view for family in self.families)]
+        return ["examples", *MEASURES, *(family.view for family in self.families)]
 
-    def __call__(self, scope: Scope) -> Iterator[Assessment]:
+    def __call__(self, scope: Scope, batch: pl.DataFrame) -> Iterator[Assessment]:
+        top = scope.task.depth if scope.task.ranks_catalogue else None
         with step("Computing features", "test lists", is_minor=True):
-            examples = read_features(scope, self.families)
+            pipeline.candidates(scope, batch)
+            examples = pipeline.features(scope, self.families)
         catalogue = None
         for (name, feature_set), ranker in self.rankers.items():
             with step(f"Model {name}", "scoring", is_minor=True):
-                if scope.task == "topn" and isinstance(ranker, PerReader | Random):
+                if top and isinstance(ranker, PerReader | Random):
                     catalogue = catalogue or Catalogue(scope)
-                    scored = catalogue.drawn(TOP) if isinstance(ranker, Random) else catalogue.top(ranker, TOP)
+                    scored = catalogue.drawn(top) if isinstance(ranker, Random) else catalogue.top(ranker, top)
                 else:
-                    scored = examples.select(pl.exclude(r"^.*\..*$"), score=ranker.score(examples))
-                    scored = first_of_each(best_first(scored), TOP) if scope.task == "topn" else scored
+                    scored = pipeline.scores(examples, ranker)
+                    scored = pipeline.rules(scope, scored, top) if top else scored
             yield assess(scope, name, feature_set, scored)
 
 
@@ -58,11 +61,13 @@ def compare_rankers(request: Request) -> pl.DataFrame:
     """Score the test period, store everything under the request's run, and return the headline metrics."""
     scope, run = request.scope, request.run
     check_names("feature family", request.feature_sets or [], [family.name for family in request.families])
-    lists = sized_lists(scope)
+    lists = pipeline.lists(scope)
     train, test = lists.filter(split="train"), lists.filter(split="test")
-    counts = scope.frame("from test_counts").row(0, named=True)
-    _check_and_note(request, len(train), counts)
-    rankers = _chosen(request, test["user_id"].n_unique() * scope.value("select count(*) from articles"))
+    scope.materialise(scope.task.view("counts"), "story_basics")
+    counts = scope.frame(f"from {scope.task.view('counts')}").row(0, named=True)
+    for note in scope.task.review(Split(request.settings.test_from, len(train), counts)):
+        run.note(note)
+    rankers = _chosen(request, test["user_id"].n_unique() * scope.value("select count(*) from story_basics"))
 
     learnt = [family for family in request.families if family.name in (request.feature_sets or [family.name])]
     learnt = learnt if any(ranker.is_learner for ranker in rankers.values()) else []
@@ -92,33 +97,13 @@ def _is_read(family: Family, rankers: Iterable[Ranker]) -> bool:
     return any(family.name in ranker.families for ranker in rankers)
 
 
-def _check_and_note(request: Request, training_lists: int, counts: Mapping[str, int]) -> None:
-    note, lists = request.run.note, counts["lists"]
-    if request.settings.task == "topn":
-        if not (training_lists and lists):
-            raise NewsrecError(
-                f"Too little data for topn: it needs days both before and from {request.settings.test_from:%Y-%m-%d} "
-                "on which a reader opened a story that was known by midnight. Load more days, or move --test-from."
-            )
-        note(
-            f"{lists:,} reader-days are tested, on {counts['reachable_reads']:,} of {counts['reads']:,} first reads. "
-            "The rest are of stories not on offer at 00:00, which no daily list could hold."
-        )
-        return
-    if not training_lists or lists == counts["one_class_lists"]:
-        raise NewsrecError(
-            "Too little data for click: it needs impressions before the cut and, after it, some that hold both a "
-            "clicked and an unclicked story. Load more, or move --test-from."
-        )
-    if counts["one_class_lists"]:
-        note(
-            f"{counts['one_class_lists']:,} of {lists:,} test lists have no click or only clicks: AUC leaves them out."
-        )
-
-
 def _chosen(request: Request, reader_story_pairs: int) -> dict[str, Ranker]:
-    request.check_models("ranking model", MODELS)
-    rankers = {name: make() for name, make in RANKERS.items() if name in (request.models or RANKERS)}
+    rankers = {name: make() for name, make in RANKERS.items()}
+    # An estimator may take the name of a model that would not have run.
+    request.check_models(
+        "ranking model", [n for n, r in rankers.items() if r.is_default or n not in request.estimators]
+    )
+    rankers = {name: r for name, r in rankers.items() if request.wants(name, is_default=r.is_default)}
     if request.models is None and reader_story_pairs > MOST_READER_STORY_PAIRS:
         slow = [name for name, ranker in rankers.items() if isinstance(ranker, PerReader)]
         request.run.note(f"At this size the models fitted for each reader run only if named: {', '.join(slow)}.")

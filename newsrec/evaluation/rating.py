@@ -16,9 +16,10 @@ from newsrec.models.correction import Floats, standardiser
 from newsrec.models.plain_raters import PAPER_MODELS, fit_predict, most_frequent
 from newsrec.models.raters import MOST_ROWS, Blend, fit_auto
 from newsrec.progress import step
+from newsrec.tasks import RATINGS
 from newsrec.warehouse.runs import SEED
 
-BASELINES = ("most_frequent", "mean", "reader_mean")
+BASELINES = RATINGS.baselines
 MODELS = (*BASELINES, *PAPER_MODELS, "auto")
 ASKING: Contender = ("linear", "novelty")  # what the paper's topic features could not beat
 LIVE_STRETCHES = 3
@@ -47,7 +48,7 @@ def compare_raters(request: Request) -> pl.DataFrame:
 def _scores(
     request: Request, train: pl.DataFrame, test: pl.DataFrame, sets: Mapping[str, list[str]]
 ) -> Iterator[tuple[Contender, Floats]]:
-    chosen, ratings = request.models or MODELS, train["label"].to_numpy()
+    chosen, ratings = [name for name in MODELS if request.wants(name)], train["label"].to_numpy()
     baselines = {
         "most_frequent": np.full(len(test), most_frequent(ratings)),
         "mean": np.full(len(test), ratings.mean()),
@@ -91,7 +92,9 @@ def _auto_scores(
     importance = _importance(model, columns, test)
     request.run.add(
         "feature_importance",
-        importance.with_columns(task=pl.lit("rating"), model=pl.lit("auto"), feature_set=pl.lit(feature_set)),
+        importance.with_columns(
+            task=pl.lit(request.settings.task), model=pl.lit("auto"), feature_set=pl.lit(feature_set)
+        ),
     )
     yield ("auto", feature_set), _replay(request, model, columns, train, test)
     for family in request.families:

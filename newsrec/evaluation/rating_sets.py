@@ -2,9 +2,10 @@
 
 import polars as pl
 
+from newsrec import pipeline
 from newsrec.errors import NewsrecError
-from newsrec.evaluation.features import feature_columns, read_features
 from newsrec.evaluation.request import Request
+from newsrec.families import feature_columns
 from newsrec.progress import step
 from newsrec.warehouse.connection import Connection
 
@@ -40,7 +41,9 @@ def read_sets(request: Request) -> tuple[pl.DataFrame, dict[str, list[str]]]:
     wanted = request.feature_sets or SETS
     needed = SETS[: max(map(SETS.index, wanted)) + 1]
     with step("Computing rating features"):
-        frame = read_features(scope, [family for family in request.families if family.feature_set in needed])
+        pipeline.candidates(scope, pipeline.lists(scope))
+        frame = pipeline.features(scope, [family for family in request.families if family.feature_set in needed])
+        scope.materialise("baseline_inputs", "extra_feedback")
         for rows in (scope.frame("from baseline_inputs"), _extra_feedback(request, needed)):
             frame = frame.join(rows, "example_id", "left", maintain_order="left")
     if request.settings.replay != "live":

@@ -25,15 +25,18 @@ _STORIES = """
 
 def reads_data(scope: Scope, before: datetime, since: datetime = datetime.min) -> ReadsData:
     """Every story, and the first reads known from `since` until just before `before`."""
+    scope.materialise("first_reads")
     return _with_stories(scope, scope.frame(_READS, before, since), before, since)
 
 
 def training_reads(scope: Scope) -> ReadsData:
-    """What rankers know at the cut. For the click task, a history that came with the test serves its reader alone."""
+    """What rankers know at the cut. In a task that does not pool histories, one that came with the test
+    serves its reader alone."""
     cut = scope.value("select test_from from settings")
-    if scope.task != "click":
+    if scope.task.pools_histories:
         return reads_data(scope, cut)
-    reads = scope.frame("from click_reads")
+    scope.materialise("training_reads")
+    reads = scope.frame("from training_reads")
     pooled = _with_stories(scope, reads.filter("is_pooled"), cut, datetime.min)
     if reads["is_pooled"].all():
         return pooled
@@ -42,6 +45,7 @@ def training_reads(scope: Scope) -> ReadsData:
 
 
 def _with_stories(scope: Scope, reads: pl.DataFrame, before: datetime, since: datetime) -> ReadsData:
+    scope.materialise("articles", "training_articles")
     article_ids, was_available = scope.frame(_STORIES, before, since)
     return ReadsData(
         article_ids=article_ids,
@@ -68,6 +72,7 @@ def read_matrix(pairs: pl.DataFrame, user_ids: pl.Series, article_ids: pl.Series
 
 def term_matrix(scope: Scope, article_ids: pl.Series, column: str) -> sparse.csr_array:
     """Stories x terms, holding a column of `article_tfidf`."""
+    scope.materialise("article_tfidf")
     rows = scope.frame(f"select article_id, term_id, {column}::float as value from article_tfidf")
     cells = places(rows["article_id"], article_ids), rows["term_id"].to_numpy()
     shape = len(article_ids), scope.value("select count(*) from vocabulary")

@@ -6,12 +6,13 @@ from typing import Any, TypeAlias
 
 from newsrec.errors import NewsrecError, check_names
 from newsrec.evaluation.batches import Runner
-from newsrec.evaluation.features import Family
+from newsrec.families import Family
 from newsrec.warehouse.runs import RunWriter
 from newsrec.warehouse.scope import Scope
 from newsrec.warehouse.settings import Settings
 
 Estimator: TypeAlias = Any  # anything with scikit-learn's fit, and predict, predict_proba or decision_function
+EVERY_MODEL = "all"
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,11 @@ class Request:
     estimators: Mapping[str, Estimator]
     runner: Runner
 
+    def wants(self, model: str, *, is_default: bool = True) -> bool:
+        return is_default if self.models is None else model in self.models or EVERY_MODEL in self.models
+
     def check_models(self, what: str, built_in: Collection[str]) -> None:
         """Refuse a model that is unknown, and an estimator that takes a built-in model's name."""
         if taken := set(self.estimators) & set(built_in):
             raise NewsrecError(f"An estimator cannot be named '{min(taken)}': that is a built-in model.")
-        check_names(what, self.models or [], [*built_in, *map(str.lower, self.estimators)])
+        check_names(what, self.models or [], [*built_in, EVERY_MODEL, *map(str.lower, self.estimators)])

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import polars as pl
 
 from newsrec.evaluation.intervals import READER_GROUPS, Contender, bootstrap
+from newsrec.tasks import Task
 from newsrec.warehouse.runs import RunWriter
 from newsrec.warehouse.scope import Scope
 
+MEASURES = ("list_slices", "ranking_metrics", "list_qualities")  # the views that judge a ranking
 _TOTALS = f"""
     select m.model, m.feature_set, s.slice, m.metric, (hash(m.user_id) % {READER_GROUPS})::integer as reader_group,
         sum(round(m.value * 1e10)::bigint)::double / 1e10 as total, count(*) as n
@@ -27,17 +29,17 @@ class Assessment:
     picked: pl.DataFrame  # the stories at the top of any list, for coverage
 
 
-def as_predictions(scope: Scope, model: str, feature_set: str, scored: pl.DataFrame) -> pl.DataFrame:
+def as_predictions(task: Task, model: str, feature_set: str, scored: pl.DataFrame) -> pl.DataFrame:
     """Rows of `examples` with a `score`, as rows of `predictions` that have no run yet."""
     return scored.select(
         pl.lit(0).alias("run_id"),
-        pl.lit(scope.task).alias("task"),
+        pl.lit(task.name).alias("task"),
         pl.lit(model).alias("model"),
         pl.lit(feature_set).alias("feature_set"),
         "group_id",
         "user_id",
         "article_id",
-        pl.when(scope.value("select is_temporal from settings")).then("occurred_at").alias("occurred_at"),
+        "occurred_at",
         "label",
         pl.col("score").cast(pl.Float64),
     )
@@ -45,9 +47,11 @@ def as_predictions(scope: Scope, model: str, feature_set: str, scored: pl.DataFr
 
 def assess(scope: Scope, model: str, feature_set: str, scored: pl.DataFrame) -> Assessment:
     """Measure scored examples of the scope's current lists, by the views in sql/results."""
-    predictions = as_predictions(scope, model, feature_set, scored)
+    times = pl.when(scope.value("select is_temporal from settings")).then("occurred_at")
+    predictions = as_predictions(scope.task, model, feature_set, scored.with_columns(times))
     scope.replace("predictions", predictions)
-    views = ["rating_errors"] if scope.task == "rating" else ["ranking_metrics", "list_qualities"]
+    views = ["ranking_metrics", "list_qualities"] if scope.task.is_ranking else ["rating_errors"]
+    scope.materialise(*views, "list_slices")
     scope.replace("group_metrics", " union all ".join(f"from {view}" for view in views))
     picked = scope.frame("select distinct model, feature_set, depth, article_id from top_picks")
     return Assessment(predictions, scope.frame("from group_metrics"), scope.frame(_TOTALS), picked)
@@ -83,7 +87,7 @@ class Scorecard:
             .agg(value=pl.col("article_id").n_unique() / max(stories, 1))
             .with_columns(slice=pl.lit("all"), n=pl.lit(stories, pl.Int64))
         )
-        task = pl.lit(self._scope.task).alias("task")
+        task = pl.lit(self._scope.task.name).alias("task")
         metrics = pl.concat([metrics, coverage], how="diagonal").sort("model", "feature_set", maintain_order=True)
         self._run.add("metrics", metrics.with_columns(task))
         self._run.add("metric_differences", differences.with_columns(task))

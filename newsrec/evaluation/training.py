@@ -6,12 +6,13 @@ from functools import cache, partial
 import numpy as np
 import polars as pl
 
+from newsrec import pipeline
 from newsrec.errors import NewsrecError
-from newsrec.evaluation.features import Family, feature_columns, read_features
 from newsrec.evaluation.reads_data import training_reads
 from newsrec.evaluation.scorecard import as_predictions
+from newsrec.families import Family, feature_columns
 from newsrec.models.rankers.base import Scores, Training
-from newsrec.warehouse.runs import MAIN_METRIC
+from newsrec.tasks import Task
 from newsrec.warehouse.scope import Scope
 
 
@@ -25,20 +26,20 @@ def read_training(scope: Scope, lists: pl.DataFrame, read: Sequence[Family], lea
 
     Only the first call of its `reads` needs the scope again. The judge has one of its own.
     """
-    scope.replace("lists", lists)
+    pipeline.candidates(scope, lists)
     label = pl.col("label")
-    examples = read_features(scope, read).filter((label.max() > label.min()).over("group_id"))
+    examples = pipeline.features(scope, read).filter((label.max() > label.min()).over("group_id"))
     reads = cache(partial(training_reads, scope))
     bench = Scope(scope)
-    bench.configure(task=scope.task)
-    bench.replace("topn_truth", scope.frame("from topn_truth semi join lists using (group_id)"))
-    return Training(examples, feature_columns(examples, learnt), reads, partial(_judge, bench))
+    truth = f"select $1 as task, group_id from {scope.task.view('truth')} semi join lists using (group_id)"
+    bench.replace("task_truth", scope.frame(truth, scope.task.name))
+    return Training(examples, feature_columns(examples, learnt), reads, partial(_judge, bench, scope.task))
 
 
-def _judge(scope: Scope, examples: pl.DataFrame, scores: Mapping[str, Scores]) -> dict[str, Scores]:
+def _judge(scope: Scope, task: Task, examples: pl.DataFrame, scores: Mapping[str, Scores]) -> dict[str, Scores]:
     lean = examples.select("group_id", "label", user_id=None, article_id=None, occurred_at=None)
-    frames = [as_predictions(scope, name, "", lean.with_columns(score=values)) for name, values in scores.items()]
+    frames = [as_predictions(task, name, "", lean.with_columns(score=values)) for name, values in scores.items()]
     scope.replace("predictions", pl.concat(frames))
     query = "select model, value from ranking_metrics where metric = $1 order by group_id"
-    judged = scope.frame(query, MAIN_METRIC[scope.task])
+    judged = scope.frame(query, task.main_metric)
     return {name: np.round(judged.filter(model=name)["value"].to_numpy(), 9) for name in scores}

@@ -12,8 +12,8 @@ from newsrec.sources.demo_data import holds_only_demo, mark_as_demo
 from newsrec.sources.loading import load
 from newsrec.studies.ratings import study_ratings
 from newsrec.studies.reads.study import study_reads
+from newsrec.tasks import TASKS
 from newsrec.warehouse.file import open_warehouse
-from newsrec.warehouse.settings import TASKS
 
 
 def demo(output: PathLike = DEFAULT_REPORT, *, db: PathLike = DEFAULT_DB) -> Report:

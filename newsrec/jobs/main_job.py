@@ -7,6 +7,7 @@ from typing import Any
 from newsrec.errors import NewsrecError, check_names
 from newsrec.evaluation import ranking, rating
 from newsrec.evaluation.comparison import compare
+from newsrec.evaluation.request import EVERY_MODEL
 from newsrec.names import Names, choices
 from newsrec.paths import DEFAULT_DB, DEFAULT_REPORT, PathLike
 from newsrec.progress import log
@@ -14,12 +15,13 @@ from newsrec.reporting.document import Report, check_paths, report
 from newsrec.sources.files import Inputs
 from newsrec.sources.loading import load
 from newsrec.studies.ratings import study_ratings
+from newsrec.tasks import RATINGS, TASKS
 from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.outputs import named_files
 from newsrec.warehouse.runs import Run
 from newsrec.warehouse.settings import REPLAYS, Moment, resolve, supported_tasks, to_utc
 
-MODELS = {"rating": rating.MODELS, "click": ranking.MODELS, "topn": ranking.MODELS}
+MODELS = {name: ranking.MODELS if task.is_ranking else rating.MODELS for name, task in TASKS.items()}
 
 
 def run(
@@ -41,14 +43,14 @@ def run(
     paths = list(paths) if isinstance(paths, Iterator) else paths
     check_paths(output, db, templates, named_files(paths))
     names = choices(models)
-    check_names("model", names, sorted({name for known in MODELS.values() for name in known}))
+    check_names("model", names, sorted({EVERY_MODEL, *(name for known in MODELS.values() for name in known)}))
     check_names("replay mode", [replay] if replay else [], REPLAYS)
     test_from = None if test_from is None else to_utc(test_from, "--test-from")
     log.info("%s", load(paths, db=db, **load_options))
 
     with open_warehouse(db, "read") as warehouse:
         tasks = supported_tasks(warehouse) or [resolve(warehouse).task]  # which says what the data lacks
-    chosen = {task: [name for name in names if name in MODELS[task]] for task in tasks}
+    chosen = {task: [name for name in names if name in (*MODELS[task], EVERY_MODEL)] for task in tasks}
     comparisons = {
         f"compare --task {task}": partial(compare, task, db=db, models=known, test_from=test_from, replay=replay)
         for task, known in chosen.items()
@@ -59,7 +61,7 @@ def run(
     runs, skipped = _attempt(comparisons)
     if not runs:
         raise next(iter(skipped.values()))
-    if "rating" in tasks:
+    if RATINGS.name in tasks:
         studies, unfit = _attempt({"study ratings": partial(study_ratings, db=db)})
         runs, skipped = runs + studies, skipped | unfit
     notes = [f"`{command}` was skipped. {error}" for command, error in skipped.items()]

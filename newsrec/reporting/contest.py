@@ -6,9 +6,9 @@ from functools import cached_property
 from newsrec.evaluation.intervals import Contender
 from newsrec.reporting import words
 from newsrec.reporting.results import Query, Row, StoredRun
-from newsrec.warehouse.runs import MAIN_METRIC
+from newsrec.tasks import LISTS_FOR_READERS, TASKS
 
-BASELINES = ("most_read", "new_first", "most_frequent", "mean", "reader_mean")
+BASELINES = ("new_first", *dict.fromkeys(name for task in TASKS.values() for name in task.baselines))
 ROLES = {"auto": "Auto", "baseline": "Simple rules", "other": "Other models"}
 WITHOUT = " without "  # in the feature set of `auto` scored without an analyst's feature
 
@@ -50,8 +50,9 @@ class Gain:
 class Contest:
     def __init__(self, run: StoredRun) -> None:
         self.run = run
-        self.metric = "f1" if run.kind == "study reads" else MAIN_METRIC[run.task]
-        self.sign = -1 if run.task == "rating" else 1
+        self.task = TASKS[LISTS_FOR_READERS.name if run.kind == "study reads" else run.task]
+        self.metric = "f1" if run.kind == "study reads" else self.task.main_metric
+        self.sign = self.task.sign
         self.scores = {
             (row["model"], row["feature_set"], row["metric"]): row for row in run.query("headline_metrics").rows
         }

@@ -33,7 +33,7 @@ from newsrec.reporting.sections import (
     topics,
     tradeoffs,
 )
-from newsrec.reporting.verdicts import QUESTIONS, Verdict, verdict
+from newsrec.reporting.verdicts import Verdict, verdict
 
 COMPARISON = (standings, feature_sets, own_features, audiences, tradeoffs, drivers, sample_lists, all_figures)
 STUDIES = {
@@ -78,7 +78,9 @@ def _runs(runs: list[StoredRun]) -> Iterator[Chapter]:
             yield Chapter(anchor, title + suffix, _sections(modules, run))
         else:
             contest = Contest(run)
-            yield Chapter(anchor, QUESTIONS[run.task] + suffix, _sections(COMPARISON, contest), verdict(contest))
+            yield Chapter(
+                anchor, contest.task.wording.question + suffix, _sections(COMPARISON, contest), verdict(contest)
+            )
 
 
 def _sections(modules: Iterable[ModuleType], *subject: object) -> list[Section]:

@@ -7,23 +7,8 @@ from newsrec.evaluation.intervals import Contender
 from newsrec.reporting import words
 from newsrec.reporting.contest import BASELINES, Contest, Gain
 from newsrec.reporting.words import count, listed, number, percent
+from newsrec.tasks import TASKS
 
-QUESTIONS = {
-    "rating": "Predicting how a reader will rate a story",
-    "click": "Ordering the stories on a page",
-    "topn": "Choosing each reader's daily top ten",
-}
-UNITS = {"rating": "rating", "click": "list", "topn": "reading day"}
-IN_PRACTICE = {
-    "rating": ("mae", "misses the real rating by {} points on average"),
-    "click": ("auc", "puts a clicked story above a skipped one {} times in 100"),
-    "topn": ("hit_rate@10", "lists a story that the reader then opens on {} of 100 reading days"),
-}
-SCORES = {
-    "rating": "Its squared error (MSE) is",
-    "click": "That is an AUC of",
-    "topn": "Its ranking score (nDCG@10) is",
-}
 FEW_READERS = 10  # resampling fewer gives an interval that is too narrow
 
 
@@ -45,7 +30,7 @@ class Verdict:
 
     def __str__(self) -> str:
         answers = (f"  {answer.head}. {answer.detail}" for answer in (self.use, self.gain, self.certainty))
-        return "\n".join([f"{QUESTIONS[self.task]} (run {self.run_id})", *answers])
+        return "\n".join([f"{TASKS[self.task].wording.question} (run {self.run_id})", *answers])
 
 
 def verdict(contest: Contest) -> Verdict:
@@ -82,7 +67,7 @@ def _why_change(contest: Contest) -> Iterator[str]:
         yield f"It tied with {listed(ties, most=3)}."
     elif len(leads) == len(contest.field) - 1 > 1 and all(lead.is_win for lead in leads.values()):
         yield f"It clearly beat all {len(leads)} other approaches."
-    if contest.run.task == "rating":
+    if not contest.task.is_ranking:
         is_late = contest.is_after_reading(pick[1])
         yield f"It uses {'what is known only after' if is_late else 'only what is known before'} reading."
 
@@ -105,11 +90,11 @@ def _gain(contest: Contest, gain: Gain | None) -> Answer:
     pick, baseline = contest.pick, contest.baseline
     if gain is None or baseline is None:
         return Answer(f"{words.metric(contest.metric)} {number(contest.score(pick))}", _in_practice(contest, None))
-    size, task = _size(contest, abs(gain.value)), contest.run.task
-    better, worse = ("less error", "more error") if task == "rating" else ("better", "worse")
+    size, task = _size(contest, abs(gain.value)), contest.task
+    better, worse = ("less error", "more error") if task.sign < 0 else ("better", "worse")
     head = "A tie" if gain.is_tie else f"{size} {better}" if gain.is_win else f"{_name(pick)}: {size} {worse}"
     scores = f"{number(contest.score(pick))} against {number(contest.score(baseline))}"
-    return Answer(head, f"{_in_practice(contest, baseline)} {SCORES[task]} {scores}.")
+    return Answer(head, f"{_in_practice(contest, baseline)} {task.wording.score} {scores}.")
 
 
 def _size(contest: Contest, gain: float) -> str:
@@ -122,7 +107,7 @@ def _size(contest: Contest, gain: float) -> str:
 
 def _in_practice(contest: Contest, versus: Contender | None) -> str:
     """What the pick's score means for a reader, and the baseline's beside it."""
-    metric, sentence = IN_PRACTICE[contest.run.task]
+    metric, sentence = contest.task.wording.plain_metric, contest.task.wording.in_practice
 
     def figure(contender: Contender) -> str:
         value = contest.score(contender, metric) or 0
@@ -135,7 +120,7 @@ def _in_practice(contest: Contest, versus: Contender | None) -> str:
 def _certainty(contest: Contest, gain: Gain | None) -> Answer:
     [size] = contest.query("test_size", model=contest.pick[0], feature_set=contest.pick[1]).rows
     is_temporal = contest.run.settings["is_temporal"]
-    lists = count(size["lists"], f"{'later' if is_temporal else 'held-out'} {UNITS[contest.run.task]}")
+    lists = count(size["lists"], f"{'later' if is_temporal else 'held-out'} {contest.task.wording.unit}")
     tested = f"Tested on {lists} from {count(size['readers'], 'reader')}."
     if not is_temporal:
         tested += " The data has no times, so the test is not temporal."

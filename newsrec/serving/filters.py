@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from pathlib import Path
 
 import duckdb
 import polars as pl
 
 from newsrec.errors import NewsrecError
+from newsrec.pipeline import Offer
 from newsrec.warehouse.connection import literal, quoted
 from newsrec.warehouse.scope import Scope
 
@@ -25,8 +25,8 @@ _EXTRA_TYPES = """
     from (select unnest(map_entries(extra), recursive := true) from articles) group by key order by key
 """
 _CLASSES = "(select list(c.class) from article_classes as c where c.article_id = articles.article_id) as classes"
-_NOT_OUT = "select article_id from articles where withdrawn_at <= $1 or published_at > $1"
-_CAPPED_SHORTLISTS = (Path(__file__).parent / "capped_shortlists.sql").read_text(encoding="utf-8")
+_NOT_OUT = "select article_id from story_basics where withdrawn_at <= $1 or published_at > $1"
+_TOO_OLD = "select article_id from story_basics where (epoch($1::timestamp - available_at) <= $2) is not true"
 
 
 @dataclass(frozen=True)
@@ -40,31 +40,18 @@ class Filters:
         if self.max_per_section is not None and not 1 <= self.max_per_section <= LONGEST_LIST:
             raise NewsrecError(f"--max-per-section must be from 1 to {LONGEST_LIST:,}; got {self.max_per_section}.")
 
-    def apply(self, scope: Scope, as_of: datetime, shown_at: datetime) -> None:
-        """Fix the scope's queue of stories for lists made at `as_of`, of those that are out at `shown_at`."""
-        offered = scope.frame("from topn_catalogue").join(scope.frame(_NOT_OUT, shown_at), "article_id", "anti")
-        offered = offered.filter(~pl.col("article_id").is_in(self.exclude))
+    def offer(self, scope: Scope, k: int, as_of: datetime, shown_at: datetime) -> Offer:
+        """The candidates stage's argument, for lists of `k` made at `as_of` from stories that are out at `shown_at`."""
+        scope.materialise("story_basics")
+        excluded = {*self.exclude, *scope.frame(_NOT_OUT, shown_at).to_series()}
         if self.max_age is not None:
             if not scope.value("select is_temporal from settings"):
                 raise NewsrecError("--max-age needs data with times, and this data has none.")
-            query = "select article_id from articles where epoch($1::timestamp - available_at) <= $2"
-            offered = offered.join(scope.frame(query, as_of, _seconds(self.max_age)), "article_id", "semi")
+            excluded.update(scope.frame(_TOO_OLD, as_of, _seconds(self.max_age)).to_series())
         if self.where is not None:
-            offered = offered.join(_matching(scope, self.where), "article_id", "semi")
-        scope.replace("topn_catalogue", offered)
-        scope.replace("topn_pool", "from topn_pool")
-
-    def shortlist(self, scope: Scope) -> None:
-        """Give the scope's current lists candidates from enough sections."""
-        if self.max_per_section is not None:
-            scope.replace("topn_shortlists", _CAPPED_SHORTLISTS, self.max_per_section)
-
-    def capped(self, ordered: pl.DataFrame) -> pl.DataFrame:
-        """Candidates, best first, without those past their section's limit. Stories with no section have none."""
-        if self.max_per_section is None:
-            return ordered
-        nth = pl.int_range(pl.len()).over("group_id", "section")
-        return ordered.filter((nth < self.max_per_section) | pl.col("section").is_null())
+            stories = scope.frame("select article_id from story_basics")
+            excluded.update(stories.join(_matching(scope, self.where), "article_id", "anti").to_series())
+        return Offer(tuple(sorted(excluded)), 3 * k, self.max_per_section)
 
 
 def _seconds(age: str | timedelta) -> float:
@@ -77,7 +64,7 @@ def _seconds(age: str | timedelta) -> float:
 
 
 def _matching(scope: Scope, where: str) -> pl.DataFrame:
-    scope.prepare(["articles", "article_classes"])
+    scope.materialise("articles", "article_classes")
     extras = [f"extra[{literal(key)}]::{kind} as {quoted(key)}" for key, kind in scope.rows(_EXTRA_TYPES)]
     stories = scope.con.sql(f"select {', '.join(['*', _CLASSES, *extras])} from articles")
     try:

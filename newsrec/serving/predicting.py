@@ -8,18 +8,17 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import polars as pl
 
+from newsrec import pipeline
 from newsrec.errors import NewsrecError, check_names
 from newsrec.evaluation.cluster import runner_at
-from newsrec.evaluation.features import read_features
-from newsrec.evaluation.top_lists import best_first
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.progress import step
 from newsrec.serving.stored_model import Model, current_model, end_of_data, train_until
 from newsrec.sources.files import Inputs
 from newsrec.sources.options import ColumnMap, Options
 from newsrec.sources.staging import stage
+from newsrec.tasks import SHOWN_LISTS
 from newsrec.text import fit_vectors
-from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.outputs import check_output, named_files, replacing
 from newsrec.warehouse.scope import Scope
 from newsrec.warehouse.settings import REPLAYS, resolve
@@ -27,20 +26,20 @@ from newsrec.warehouse.settings import REPLAYS, resolve
 # The new impressions take the place of any stored from the same moment on. Labels that came with them are dropped.
 _WITH_INCOMING = {
     "raw_impressions": """
-        from {stored} where shown_at is null or shown_at < (select min(shown_at) from incoming_impressions)
+        from {in_file} where shown_at is null or shown_at < (select min(shown_at) from incoming_impressions)
         union all by name select * exclude (is_clicked, clicked_at) from incoming_impressions
     """,
     "raw_histories": """
-        from {stored} anti join incoming_histories using (history_id) union all by name from incoming_histories
+        from {in_file} anti join incoming_histories using (history_id) union all by name from incoming_histories
     """,
     "raw_articles": """
-        from {stored} where is_current union all by name
-        (select distinct on (article_id) * from incoming_articles anti join {stored} using (article_id)
+        from {in_file} where is_current union all by name
+        (select distinct on (article_id) * from incoming_articles anti join {in_file} using (article_id)
         order by article_id, row_id desc)
     """,
 }
 _LISTS = """
-    select group_id, user_id, occurred_at, 'test' as split, 0 as fold, history_id, list_size as size
+    select group_id, user_id, occurred_at, null::timestamp as due_at, history_id, list_size as size
     from click_lists where group_id >= (select min(row_id) from incoming_impressions) order by occurred_at, group_id
 """
 _OUTPUT = """
@@ -71,8 +70,8 @@ def predict(
     if output is not None:
         paths = list(paths) if isinstance(paths, Iterator) else paths
         check_output(output, db, named_files(paths))
-    with runner_at(cluster) as runner, open_warehouse(db) as warehouse, Scope(warehouse) as scope:
-        known = resolve(scope, "click", replay=replay)
+    with runner_at(cluster) as runner, pipeline.opened(db) as (warehouse, scope):
+        known = resolve(scope, SHOWN_LISTS.name, replay=replay)
         layouts = stage(scope, paths, Options.of(map, timezone, dates))
         [(shown, timed, start)] = scope.rows(
             "select count(*), count(shown_at), min(shown_at) from incoming_impressions"
@@ -85,12 +84,13 @@ def predict(
             raise NewsrecError(f"These impressions start at {start}, and the file has no clicks before that.")
         end = end_of_data(scope, start or datetime.max)
         assert end  # the click task has outcomes
-        train_until(scope, "click", min(start or end, end), replay or "exposure")
+        train_until(scope, SHOWN_LISTS, min(start or end, end), replay or "exposure")
         model = current_model(warehouse, scope)
 
         for table, rows in _WITH_INCOMING.items():
             scope.redefine(table, rows)
         fit_vectors(scope)
+        scope.materialise("click_lists")
         with step("Scoring", f"{shown:,} shown stories"):
             scores = pl.concat(runner.run(scope, Predicting(model), scope.frame(_LISTS)))
     scores = scores.sort("group_id", "position")
@@ -109,10 +109,10 @@ class Predicting:
     def views(self) -> list[str]:
         return [family.view for family in self.model.families]
 
-    def __call__(self, scope: Scope) -> Iterator[pl.DataFrame]:
-        examples = read_features(scope, self.model.families)
-        scored = examples.select("example_id", "group_id", "user_id", "article_id", score=self.model.score(examples))
-        ranked = best_first(scored).select("example_id", "score", rank=pl.int_range(1, pl.len() + 1).over("group_id"))
+    def __call__(self, scope: Scope, batch: pl.DataFrame) -> Iterator[pl.DataFrame]:
+        pipeline.candidates(scope, batch)
+        examples = pipeline.features(scope, self.model.families)
+        ranked = pipeline.rules(scope, pipeline.scores(examples, self.model)).select("example_id", "score", "rank")
         with scope.lend(ranked, "scores"):
             made = scope.frame(_OUTPUT)
         yield made

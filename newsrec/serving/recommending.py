@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
+from newsrec import pipeline
 from newsrec.errors import NewsrecError
 from newsrec.evaluation.cluster import runner_at
 from newsrec.limits import limits
@@ -17,9 +18,9 @@ from newsrec.serving.filters import LONGEST_LIST, Filters
 from newsrec.serving.picking import Picking
 from newsrec.serving.stored_lists import store_lists
 from newsrec.serving.stored_model import current_model, end_of_data, next_minute, train_until
+from newsrec.tasks import LISTS_FOR_READERS, TASKS, Task
 from newsrec.text import fit_vectors
 from newsrec.warehouse.connection import Connection
-from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.scope import Scope
 from newsrec.warehouse.settings import Moment, supported_tasks, to_utc, utc_now
 
@@ -27,10 +28,23 @@ DEFAULT_MEMORY = 4 * 10**9
 
 # The ids are negative, so that no feature takes a list for the impression with its number.
 _LISTS = """
-    select place::bigint - count(*) over () as group_id, user_id, $1::timestamp as occurred_at,
-        'test' as split, 0 as fold, case when $2 = 'click' then r.history_id end as history_id,
+    select place::bigint - count(*) over () as group_id, w.user_id as asked_as,
+        coalesce(l.reader, w.user_id) as user_id, $1::timestamp as occurred_at,
+        null::timestamp as due_at, case when not $2 then r.history_id end as history_id, $3::integer as size,
         coalesce(r.first_read_at >= $1, true) as is_fallback
-    from wanted left join readers as r using (user_id) order by group_id
+    from wanted as w left join logins as l on w.user_id = l.cookie_id
+    left join readers as r on coalesce(l.reader, w.user_id) = r.user_id order by group_id
+"""
+# A cookie stands for the reader who last logged in on it.
+_LOGINS = """
+    select cookie_id, arg_max(user_id, (seen_at, user_id)) as reader from (
+        select cookie_id, user_id, is_anonymous, is_repeat, occurred_at as seen_at from raw_events
+        union all select cookie_id, user_id, is_anonymous, is_repeat, shown_at from raw_impressions
+        union all select cookie_id, user_id, is_anonymous, is_repeat, rated_at from raw_ratings
+    )
+    where not is_anonymous and not is_repeat and user_id is not null and coalesce(seen_at < $1, true)
+        and cookie_id in (select unnest($2::varchar[]))
+    group by cookie_id
 """
 # A few unrated visits do not make a log of ratings into one of reads.
 _HAS_READS = """
@@ -74,16 +88,15 @@ def recommended(
     if not 1 <= k <= LONGEST_LIST:
         raise NewsrecError(f"-k must be from 1 to {LONGEST_LIST:,}; got {k}.")
     with TemporaryDirectory(prefix="newsrec-") as folder:
-        with limits.by_default(DEFAULT_MEMORY), runner_at(cluster) as runner, open_warehouse(db) as warehouse:
-            with Scope(warehouse) as scope:
-                work, lists, as_of = _planned(warehouse, scope, wanted, k, at, filters)
-                parts = []
-                for number, made in enumerate(runner.run(scope, work, lists)):
-                    parts.append(Path(folder) / f"{number}.parquet")
-                    made.write_parquet(parts[-1])
-                data_until = scope.value("select last_at from data_period")
+        with limits.by_default(DEFAULT_MEMORY), runner_at(cluster) as runner, pipeline.opened(db) as (warehouse, scope):
+            work, lists, as_of = _planned(warehouse, scope, wanted, k, at, filters)
+            parts = []
+            for number, made in enumerate(runner.run(scope, work, lists)):
+                parts.append(Path(folder) / f"{number}.parquet")
+                made.write_parquet(parts[-1])
+            data_until = scope.value("select last_at from data_period")
             stored = (pl.read_parquet(part, glob=False) for part in parts)
-            store_lists(warehouse, stored, lists["user_id"], as_of, data_until)
+            store_lists(warehouse, stored, lists["asked_as"], as_of, data_until)
         yield pl.scan_parquet(parts, glob=False)
 
 
@@ -93,33 +106,32 @@ def _planned(
     """Do what all batches share. Returns their work, their sized lists, and the moment that the lists are for."""
     task, (cut, as_of) = _model_task(scope), _moments(scope, at)
     if cut == end_of_data(scope):  # a bot of the last day is known by now, though that day has not ended
-        scope.replace("bots", "select * replace (least(flagged_at, $1) as flagged_at) from bots", cut)
+        scope.configure(bots_known_by=cut + timedelta(days=1))
     train_until(scope, task, cut)
     model = current_model(warehouse, scope)
     fit_vectors(scope)
-    scope.configure(task="topn")
-    size = max(scope.value("from shortlist_length"), 3 * k)
-    scope.replace("shortlist_length", pl.DataFrame({"stories": [size]}))
-    scope.empty("topn_truth")
+    scope.configure(task=LISTS_FOR_READERS.name)
+    offer = filters.offer(scope, k, as_of, max(as_of, utc_now()) if at is None else as_of)
 
+    scope.materialise("readers")
     if wanted:
         readers = pl.DataFrame({"user_id": wanted}).unique(maintain_order=True)
     else:
         readers = scope.frame("select user_id from readers where first_seen_at < $1 order by user_id", as_of)
+    scope.replace("logins", _LOGINS, as_of, wanted)
     with scope.lend(readers.with_row_index("place"), "wanted"):
-        lists = scope.frame(_LISTS, as_of, task)
-    scope.replace("lists", lists.head(1))
-    for view in ("batch_heat", "story_buzz"):  # every list has the same time, so no batch changes these
-        scope.replace(view, f"from {view}")
-    filters.apply(scope, as_of, max(as_of, utc_now()) if at is None else as_of)
-    return Picking(model, task, k, filters), lists.with_columns(size=size), as_of
+        lists = scope.frame(_LISTS, as_of, task.pools_histories, max(pipeline.shortlist_length(scope), offer.fewest))
+    pipeline.choose_lists(scope, lists.head(1))
+    for view in ("story_counters", "story_readership"):  # every list has the same time, so no batch changes these
+        scope.pin(view)
+    return Picking(model, task.name, k, offer), lists, as_of
 
 
-def _model_task(scope: Scope) -> str:
+def _model_task(scope: Scope) -> Task:
     """topn if there are dated reads. Ratings alone give predicted ratings; impressions with no times, click scores."""
     tasks = supported_tasks(scope)
     has_reads = scope.value(_HAS_READS)
-    return "topn" if not tasks or ("topn" in tasks and has_reads) else tasks[0]
+    return LISTS_FOR_READERS if not tasks or (LISTS_FOR_READERS.name in tasks and has_reads) else TASKS[tasks[0]]
 
 
 def _moments(scope: Scope, at: Moment | None) -> tuple[datetime, datetime]:

@@ -14,16 +14,17 @@ from typing import Any, Self
 
 import polars as pl
 
-from newsrec import models
+from newsrec import models, pipeline
 from newsrec.evaluation.audit import usable_families
-from newsrec.evaluation.batches import sized_lists, training_batch
-from newsrec.evaluation.features import Family, feature_columns, read_features
+from newsrec.evaluation.batches import training_batch
 from newsrec.evaluation.training import check_baseline, read_training
+from newsrec.families import Family, feature_columns
 from newsrec.models.rankers.auto import Auto
 from newsrec.models.rankers.base import Scores
 from newsrec.models.rankers.rules import MostRead
 from newsrec.models.saved import require
 from newsrec.progress import log, step
+from newsrec.tasks import Task
 from newsrec.text import fit_vectors
 from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.install import digest
@@ -45,10 +46,10 @@ class Model:
     columns: list[str]  # the features that it has learnt from
 
     @classmethod
-    def restored(cls, stored: bytes, task: str, usable: list[Family]) -> Self:
+    def restored(cls, stored: bytes, task: Task, usable: list[Family]) -> Self:
         """Raises an error unless the bytes are a sound model for this task."""
         saved = json.loads(stored)
-        if task == "rating":
+        if not task.is_ranking:
             from newsrec.models.raters import Blend
 
             return cls(_before_reading(usable), Blend.restored(saved, len(saved["columns"])), [*saved["columns"]])
@@ -76,11 +77,11 @@ def next_minute(moment: datetime) -> datetime:
     return moment.replace(second=0, microsecond=0) + timedelta(minutes=1)
 
 
-def train_until(scope: Scope, task: str, cut: datetime, replay: str = "live") -> None:
+def train_until(scope: Scope, task: Task, cut: datetime, replay: str = "live") -> None:
     """Make everything before `cut` the scope's training period."""
-    first_at = scope.value("select first_at from task_periods where task = $1", task) or cut
+    first_at = scope.value(f"select first_at from {task.view('period')}") or cut
     is_temporal = scope.value("select last_at is not null from data_period")
-    scope.configure(**vars(settings_for(task, first_at, cut, replay, is_temporal=is_temporal)))
+    scope.configure(**vars(settings_for(task.name, first_at, cut, replay, is_temporal=is_temporal)))
 
 
 def current_model(warehouse: Connection, scope: Scope) -> Model:
@@ -97,7 +98,7 @@ def current_model(warehouse: Connection, scope: Scope) -> Model:
         *(file.read_text(encoding="utf-8") for file in sorted(Path(models.__file__).parent.rglob("*.py"))),
     )
     for fingerprint, stored in warehouse.rows(
-        "select fingerprint, model from stored_models where task = $1", scope.task
+        "select fingerprint, model from stored_models where task = $1", scope.task.name
     ):
         try:
             if fingerprint == _fingerprint(inputs, stored):
@@ -109,9 +110,14 @@ def current_model(warehouse: Connection, scope: Scope) -> Model:
             log.info("Note: the stored model is not one that newsrec can use (%s).", type(error).__name__)
     with step("Fitting auto", "it is stored for next time"):
         stored = json.dumps(_fit(scope, usable), separators=(",", ":")).encode()
-    row = {"task": scope.task, "fingerprint": _fingerprint(inputs, stored), "fitted_at": utc_now(), "model": stored}
+    row = {
+        "task": scope.task.name,
+        "fingerprint": _fingerprint(inputs, stored),
+        "fitted_at": utc_now(),
+        "model": stored,
+    }
     with warehouse.transaction():
-        warehouse.execute("delete from stored_models where task = $1", scope.task)
+        warehouse.execute("delete from stored_models where task = $1", scope.task.name)
         warehouse.append("stored_models", pl.DataFrame([row]))
     return Model.restored(stored, scope.task, usable)
 
@@ -126,12 +132,12 @@ def _before_reading(usable: list[Family]) -> list[Family]:
 
 def _fit(scope: Scope, usable: list[Family]) -> dict[str, Any]:
     """The fitted model, as plain numbers and text."""
-    lists = sized_lists(scope).filter(split="train")
-    if scope.task == "rating":
+    lists = pipeline.lists(scope).filter(split="train")
+    if not scope.task.is_ranking:
         from newsrec.models.raters import fit_auto
 
-        scope.replace("lists", lists.drop("size"))
-        examples = read_features(scope, _before_reading(usable))
+        pipeline.candidates(scope, lists)
+        examples = pipeline.features(scope, _before_reading(usable))
         columns = feature_columns(examples, usable)
         return fit_auto(examples, columns).saved() | {"columns": columns}
     check_baseline(usable)

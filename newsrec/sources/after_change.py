@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from newsrec.text import refresh
+from newsrec import state
 from newsrec.warehouse.connection import Connection
-from newsrec.warehouse.settings import store_defaults
 
 
 @dataclass(frozen=True)
@@ -20,5 +19,4 @@ class Change:
 
 def after_change(db: Connection, change: Change, language: str | None = None) -> None:
     """Runs inside the caller's transaction."""
-    store_defaults(db)
-    refresh(db, language=language)
+    state.follow_load(db, None if change.is_everything else "changed_readers", language)

@@ -44,6 +44,7 @@ class Sample:
     @classmethod
     def read(cls, scope: Scope) -> Self:
         # Products taken in another order differ in their last digits.
+        scope.materialise("paper_rows", "paper_leaking_features", "paper_honest_features")
         rows = scope.frame("""
             select *, dense_rank() over (order by class_list_id, fold) - 1 as honest_row
             from paper_rows inner join paper_leaking_features using (rating_id) order by rating_id

@@ -47,6 +47,7 @@ def study_ratings(*, db: PathLike = DEFAULT_DB) -> Run:
     ):
         check_sizes(scope, _NUMBERS)
         with step("Cleaning as the ratings paper does"):
+            scope.materialise("paper_funnel", "paper_statistics", "paper_rows")
             funnel = scope.frame("from paper_funnel").join(pl.DataFrame(paper["funnel"]), "position", "left")
             statistics = _statistics(scope, paper["statistics"])
             sample = _sample(scope, run)

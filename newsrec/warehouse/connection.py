@@ -32,29 +32,19 @@ class Connection:
     def __init__(self, con: duckdb.DuckDBPyConnection) -> None:
         self.con = con
 
-    def _before(self, query: str) -> None:
-        """Called with each query that returns rows, before it runs."""
-
     def execute(self, query: str, *params: object) -> None:
         self.con.execute(query, params)
 
     def frame(self, query: str, *params: object) -> pl.DataFrame:
-        self._before(query)
         return pl.DataFrame(self.con.sql(query, params=params or None))
 
     def rows(self, query: str, *params: object) -> Sequence[tuple[Any, ...]]:
-        self._before(query)
         return self.con.execute(query, params).fetchall()
 
     def value(self, query: str, *params: object) -> Any:
         """The first column of the first row, or None if there are no rows."""
         rows = self.rows(query, *params)
         return rows[0][0] if rows else None
-
-    def names_read(self, query: str) -> set[str]:
-        """The tables, views and CTEs that a SELECT names, in lower case. Other statements name none."""
-        parse = "select json_extract_string(json_serialize_sql($1::varchar), '$..table_name')"
-        return {name.lower() for name in self.con.execute(parse, [query]).fetchall()[0][0]}
 
     @contextmanager
     def lend(self, frame: pl.DataFrame, name: str = "lent_rows") -> Iterator[str]:

@@ -4,32 +4,42 @@ A file is a comment header and one SELECT:
 
     -- What one row is. This text becomes the view's comment.
     -- some_column: its comment. Columns that mean the same everywhere are in glossary.toml.
-    -- @tasks click topn
+    -- @cache
     select ...
 
 Tags:
 
-    @cache      a run computes the view once, and again only when one of its inputs is replaced
+    @cache      `Scope.materialise` keeps its rows for the run, until one of its inputs is replaced
     @fitted     a statistic of the training period, which the audit holds still; implies @cache
-    @parts KEY  on large logs the cache is filled a share of this column's values at a time; the view groups by it
-    @tasks A B  the view has rows only for these tasks, so other runs skip it
+    @stored     its rows are kept in the file, as the table stored_NAME; implies @cache. With `by reader`, a reader's
+                rows come from their own logs alone; with `by time`, a row comes from facts before its `counted_at`.
+                A load then makes only the rows that it touches
+    @parts KEY  on large logs the rows are made a share of this column's values at a time; the view groups by it
+    @tasks A B  the view is only for these tasks. A shipped view's folder says that in place of this tag
     @optional A an override may leave these columns out, and they are then null
     @set NAME   the first rating feature set that a `features_*` view belongs to
+
+The file sql/tasks/TASK/FILE.sql makes the view task_TASK_FILE. A shared view names it in one of two ways:
+
+    task_current_FILE   that of the task in `settings`
+    task_each_FILE      every task's: the SELECT is repeated for each, with 'each' standing for the task's name
 
 An override has the shipped view's tags and comments, except where its own header gives others.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import takewhile
 from pathlib import Path
 
 from newsrec.paths import shipped
+from newsrec.tasks import TASKS
 
 FEATURE_PREFIX = "features_"
+STORED_PREFIX = "stored_"
 
-_STATEMENT_FOLDERS = {"schema", "migrations", "load", "audit"}  # these hold no views
+_STATEMENT_FOLDERS = {"schema", "migrations", "load", "audit", "upkeep"}  # these hold no views
 _TAG = re.compile(r"@(\w+)\s*(.*)")
 _COLUMN = re.compile(r"([a-z_][a-z0-9_]*): (.+)")
 
@@ -70,25 +80,67 @@ class Definition:
 
     @property
     def is_cached(self) -> bool:
-        return "cache" in self.tags or "fitted" in self.tags
+        return bool(self.tags.keys() & {"cache", "fitted", "stored"})
+
+    @property
+    def is_stored(self) -> bool:
+        return "stored" in self.tags and self.origin != "feature"
+
+    @property
+    def extended_by(self) -> str | None:
+        """`reader` or `time`, if a load need not make all of a stored view's rows."""
+        return next(reversed(self.tags.get("stored", [])), None)
+
+    @property
+    def follows_task(self) -> bool:
+        return "task_current_" in self.sql
+
+    def for_task(self, task: str) -> "Definition":
+        """With plain names in place of task_current_* and task_each_*."""
+        sql = self.sql.replace("task_current_", f"task_{task}_")
+        if "task_each_" in sql:
+            select = sql.lstrip().removeprefix(self.header)
+            branches = (select.replace("task_each_", f"task_{n}_").replace("'each'", f"'{n}'") for n in TASKS)
+            sql = self.header + "\nunion all by name\n".join(f"({branch}\n)" for branch in branches)
+        return replace(self, sql=sql)
 
     @property
     def feature_set(self) -> str:
         return (self.tags.get("set") or ["history"])[0]
 
+    @cached_property
+    def tasks(self) -> list[str]:
+        """The tasks that it is for: those in its tag, else those of its folder."""
+        file = view_files().get(self.name)
+        match file.parts[-3:-1] if file else None:
+            case ("tasks", name):
+                in_folder = [name]
+            case ("features", kind):
+                in_folder = [task.name for task in TASKS.values() if task.is_ranking == (kind == "ranking")]
+            case _:
+                in_folder = list(TASKS)
+        return self.tags.get("tasks") or in_folder
+
     def serves(self, task: str) -> bool:
-        return task in (self.tags.get("tasks") or [task])
+        return task in self.tasks
 
 
-def view_files() -> list[Path]:
-    """The file of each shipped view."""
-    root = shipped("sql")
-    return [file for file in sorted(root.rglob("*.sql")) if file.relative_to(root).parts[0] not in _STATEMENT_FOLDERS]
+@cache
+def view_files() -> dict[str, Path]:
+    """The file of each shipped view, by the view's name."""
+    root, files = shipped("sql"), {}
+    for file in sorted(root.rglob("*.sql")):
+        folder, *inner, _ = file.relative_to(root).parts
+        if folder == "tasks" and inner and not file.stem.startswith(FEATURE_PREFIX):
+            files[TASKS[inner[0]].view(file.stem)] = file
+        elif folder not in _STATEMENT_FOLDERS:
+            files[file.stem] = file
+    return files
 
 
 @cache
 def shipped_definitions() -> dict[str, Definition]:
-    return {file.stem: Definition(file.stem, file.read_text(encoding="utf-8")) for file in view_files()}
+    return {name: Definition(name, file.read_text(encoding="utf-8")) for name, file in view_files().items()}
 
 
 @cache

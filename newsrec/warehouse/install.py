@@ -8,7 +8,6 @@ import hashlib
 import re
 import tomllib
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -18,9 +17,10 @@ import polars as pl
 
 from newsrec.paths import shipped
 from newsrec.progress import log
+from newsrec.tasks import TASKS
 from newsrec.warehouse.connection import Connection, literal, quoted
-from newsrec.warehouse.definitions import Definition, shipped_definitions
-from newsrec.warehouse.lineage import plainly_read, relations_read
+from newsrec.warehouse.definitions import STORED_PREFIX, Definition, shipped_definitions
+from newsrec.warehouse.lineage import View, defining_view, relations_read
 from newsrec.warehouse.own_views import (
     BrokenView,
     blame,
@@ -37,15 +37,6 @@ TABLE_FILES = sorted((shipped("sql") / "schema").glob("*.sql"))
 EDITABLE_TABLES = {file.stem: file for file in sorted((_HERE / "defaults").glob("*.csv"))}
 
 
-@dataclass(frozen=True)
-class View:
-    """An installed view."""
-
-    definition: Definition
-    inputs: tuple[str, ...]
-    version: str
-
-
 def digest(*texts: str) -> str:
     return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:12]
 
@@ -54,7 +45,9 @@ def digest(*texts: str) -> str:
 def release() -> str:
     """A hash of all the SQL that this release installs."""
     tables = [file.read_text(encoding="utf-8") for file in [*TABLE_FILES, _HERE / "glossary.toml"]]
-    return digest(*tables, *(definition.sql for definition in shipped_definitions().values()))
+    return digest(
+        *tables, str(_task_rules().rows()), *(definition.sql for definition in shipped_definitions().values())
+    )
 
 
 def installed_views(db: Connection) -> dict[str, View]:
@@ -90,6 +83,7 @@ def install(
     """
     is_new_release = not _tables(db) or db.value("select release from file_info") != release()
     if is_new_release:
+        _make_way(db)
         _create_tables(db)
     before = installed_views(db)
     own, edited = own_definitions(db, {name: view.definition for name, view in before.items()}, is_new_release)
@@ -101,11 +95,16 @@ def install(
     for name in problems:
         set_aside(db, own.pop(name), problems[name])
     definitions = shipped_definitions() | own
-    after = _versioned(db, definitions)
+    after = _versioned(db, definitions, {} if is_new_release else before)
 
     for name in {*before, *problems} - after.keys():
         db.execute(f"drop view if exists {quoted(name)}")
+    stored = {STORED_PREFIX + name: name for name, view in after.items() if view.definition.is_stored}
+    for name in recorded_state(db) - {*stored.values()}:
+        db.execute(f"drop table if exists {quoted(STORED_PREFIX + name)}")
+        db.execute("delete from state_versions where view_name = $1", name)
     stale = {name for name, view in after.items() if view != before.get(name) or name in edited}
+    stale |= {stored[table] for table in stored.keys() - _tables(db)}
     _create_views(db, stale, after, own)
     if stale or is_new_release or before.keys() != after.keys():
         _comment_columns(db, after)
@@ -119,7 +118,13 @@ def _tables(db: Connection) -> set[str]:
 
 def own_tables(db: Connection) -> set[str]:
     """The tables that the analyst has made."""
-    return _tables(db) - shipped_tables()
+    return _tables(db) - shipped_tables() - {STORED_PREFIX + name for name in recorded_state(db)}
+
+
+def recorded_state(db: Connection) -> set[str]:
+    """The views that have a table of stored state."""
+    is_recorded = "state_versions" in _tables(db)
+    return {name for (name,) in db.rows("select view_name from state_versions")} if is_recorded else set()
 
 
 @cache
@@ -128,34 +133,52 @@ def shipped_tables() -> set[str]:
     return set(re.findall(r"create table if not exists (\w+)", sql))
 
 
+def _make_way(db: Connection) -> None:
+    """Rename any table of the analyst's whose name this release needs for a view or for stored state."""
+    shipped = shipped_definitions()
+    for name in own_tables(db) & {*shipped, *(STORED_PREFIX + n for n, view in shipped.items() if view.is_stored)}:
+        db.execute(f"alter table {quoted(name)} rename to {quoted(f'my_{name}')}")
+        log.warning("newsrec now needs the name %s, so your table is renamed my_%s.", name, name)
+
+
+def _task_rules() -> pl.DataFrame:
+    columns = ("is_ranking", "depth", "log", "truth_window", "pools_histories")
+    return pl.DataFrame([{"task": task.name} | {c: getattr(task, c) for c in columns} for task in TASKS.values()])
+
+
 def _create_tables(db: Connection) -> None:
     existing = _tables(db)
     for file in TABLE_FILES:
         db.execute(file.read_text(encoding="utf-8"))
     for table in EDITABLE_TABLES.keys() - existing:
         db.append(table, pl.read_csv(EDITABLE_TABLES[table], infer_schema=False))
+    db.execute("delete from task_rules")
+    db.append("task_rules", _task_rules())
     db.execute("update file_info set release = $1", release())
 
 
-def _versioned(db: Connection, definitions: Mapping[str, Definition]) -> dict[str, View]:
-    """The views with their inputs and versions, each after its inputs."""
-    tables, helpers = _tables(db), helper_views(db, definitions)
+def _versioned(db: Connection, definitions: Mapping[str, Definition], known: Mapping[str, View]) -> dict[str, View]:
+    """The views with their inputs and versions, each after its inputs. Those shipped and `known` are not parsed."""
+    stored = {STORED_PREFIX + name: (name,) for name, definition in definitions.items() if definition.is_stored}
+    tables, helpers = _tables(db) | stored.keys(), helper_views(db, definitions)
 
     def inputs_of(definition: Definition) -> tuple[str, ...]:
-        is_shipped = definition.origin == "shipped"
-        read = plainly_read(definition.sql) if is_shipped else relations_read(db, definition.sql, helpers)
+        if definition.origin == "shipped" and (view := known.get(definition.name)) and view.definition == definition:
+            return view.inputs
+        forms = {definition.for_task(task).sql for task in TASKS}
+        read = {name for sql in forms for name in relations_read(db, sql, helpers)}
         found = {name.removeprefix("main.") for name in read}
         for name in found:  # a run's private copies are found only by their bare names
-            if (bare := name.rpartition(".")[2]) != name and bare in {*definitions, *shipped_tables()}:
+            if (bare := name.rpartition(".")[2]) != name and bare in {*definitions, *stored, *shipped_tables()}:
                 raise blame(definition.name, f"Write {bare}, not {name}.", [definition.name], {})
         return tuple(sorted(found & {*definitions, *tables, *helpers} - {definition.name}))
 
-    inputs = {name: inputs_of(definition) for name, definition in definitions.items()}
+    inputs = {name: inputs_of(definition) for name, definition in definitions.items()} | stored
     try:
         order = [name for name in TopologicalSorter(inputs).static_order() if name in definitions]
     except CycleError as error:
         circle = error.args[1]
-        own = [name for name in circle if definitions[name].origin != "shipped"]
+        own = [name for name in circle if name in definitions and definitions[name].origin != "shipped"]
         raise blame(circle[0], f"It reads itself: {' -> '.join(reversed(circle))}.", own, inputs) from error
 
     versions = {name: digest(sql) for name, sql in helpers.items()}
@@ -164,11 +187,13 @@ def _versioned(db: Connection, definitions: Mapping[str, Definition]) -> dict[st
         versions[table] = db.value(rows) or ""
     for name in order:
         versions[name] = digest(definitions[name].sql, *(versions.get(source, source) for source in inputs[name]))
+        versions[STORED_PREFIX + name] = versions[name]
     return {name: View(definitions[name], inputs[name], versions[name]) for name in order}
 
 
 def _create_views(db: Connection, stale: set[str], views: Mapping[str, View], own: Collection[str]) -> None:
     """DuckDB checks a new view by expanding all that it reads. Empty stand-ins for its inputs make that quick."""
+    task = db.value("select task from settings")
     stand_ins: set[str] = set()
     for name in reversed(list(views)):
         if name in stale or name in stand_ins:
@@ -176,21 +201,50 @@ def _create_views(db: Connection, stale: set[str], views: Mapping[str, View], ow
     for name, view in views.items():
         try:
             if name in stale:
-                _create_view(db, view.definition)
+                _create_view(db, view.definition, task)
+                if view.definition.is_stored:
+                    _create_stored_table(db, view.definition)
             if name in stand_ins:
                 db.execute(f"create temp table {quoted(name)} as from {quoted(name)} limit 0")
         except (duckdb.Error, ValueError) as error:
-            raise blame(name, str(error), own, {n: v.inputs for n, v in views.items()}) from error
+            raise blame(
+                name, str(error), own, {n: [s.removeprefix(STORED_PREFIX) for s in v.inputs] for n, v in views.items()}
+            ) from error
     for name in stand_ins:
         db.execute(f"drop table temp.{quoted(name)}")
 
 
-def _create_view(db: Connection, definition: Definition) -> None:
+def is_for_task(db: Connection, name: str) -> bool:
+    """Whether a view that reads task_current_* is installed for the task that `settings` now names."""
+    query = "select contains(installed_sql, 'task_' || task || '_') from view_catalog, settings where view_name = $1"
+    return db.value(query, name)
+
+
+def point_at_task(db: Connection, views: Mapping[str, View]) -> None:
+    """Install again the views that read the current task's, if they were installed for another task."""
+    moved = [name for name, view in views.items() if view.definition.follows_task and not is_for_task(db, name)]
+    for name in moved:
+        _create_view(db, views[name].definition, db.value("select task from settings"))
+    if moved:
+        _comment_columns(db, views)
+        _record(db, views)
+
+
+def _create_stored_table(db: Connection, definition: Definition) -> None:
+    """Empty, and recorded as not yet made."""
+    table = quoted(STORED_PREFIX + definition.name)
+    db.execute(f"create or replace table {table} as from {quoted(definition.name)} limit 0")
+    db.execute(f"comment on table {table} is {literal(f'The rows of the view {definition.name}. newsrec keeps them.')}")
+    db.execute("delete from state_versions where view_name = $1", definition.name)
+    db.execute("insert into state_versions (view_name) values ($1)", definition.name)
+
+
+def _create_view(db: Connection, definition: Definition, task: str) -> None:
     name = quoted(definition.name)
-    db.execute(f"create or replace view {name} as\n{completed(db, definition)}")
+    db.execute(f"create or replace view {name} as\n{completed(db, definition, task)}")
     db.execute(f"comment on view {name} is {literal(definition.comment)}")
     if definition.origin != "shipped":
-        check_columns(db, definition)
+        check_columns(db, definition, task)
 
 
 def _comment_columns(db: Connection, views: Mapping[str, View]) -> None:
@@ -199,7 +253,7 @@ def _comment_columns(db: Connection, views: Mapping[str, View]) -> None:
     statements = [
         f"comment on column {quoted(table)}.{quoted(column)} is {literal(comment)};"
         for table, column in db.rows(f"{bare} and database_name = current_database() and schema_name = 'main'")
-        if (comment := table in views and views[table].definition.column_comments.get(column))
+        if (comment := (view := views.get(defining_view(views, table))) and view.definition.column_comments.get(column))
         or (comment := glossary.get(column))
     ]
     if statements:

@@ -40,11 +40,12 @@ def blame(name: str, problem: str, own: Collection[str], inputs: Mapping[str, It
     return BrokenView(f"The view {name} does not work{cause}. {problem}", culprit)
 
 
-def completed(db: Connection, definition: Definition) -> str:
+def completed(db: Connection, definition: Definition, task: str) -> str:
     """The view's SQL. An override gains, as nulls, the `@optional` columns that it leaves out."""
+    definition = definition.for_task(task)
     if definition.origin != "override" or not (optional := definition.tags.get("optional")):
         return definition.sql
-    own, shipped = db.con.sql(definition.sql), db.con.sql(shipped_definitions()[definition.name].sql)
+    own, shipped = db.con.sql(definition.sql), db.con.sql(shipped_definitions()[definition.name].for_task(task).sql)
     nulls = [
         f"null::{kind} as {quoted(column)}"
         for column, kind in zip(shipped.columns, shipped.types, strict=True)
@@ -54,7 +55,7 @@ def completed(db: Connection, definition: Definition) -> str:
     return f"select *, {', '.join(nulls)} from ({bare})" if nulls else definition.sql
 
 
-def check_columns(db: Connection, definition: Definition) -> None:
+def check_columns(db: Connection, definition: Definition, task: str) -> None:
     """Raise ValueError unless an installed feature has an id and numbers, or an override the shipped view's columns."""
     view = db.con.sql(f"from {quoted(definition.name)}")  # fails if the view reads itself
     types = dict(zip(view.columns, map(str, view.types), strict=True))
@@ -70,7 +71,7 @@ def check_columns(db: Connection, definition: Definition) -> None:
                     "epoch(...) of a time or interval, a comparison such as section = 'sport' of text."
                 )
     elif definition.name in shipped_definitions():
-        shipped = db.con.sql(shipped_definitions()[definition.name].sql)
+        shipped = db.con.sql(shipped_definitions()[definition.name].for_task(task).sql)
         if missing := [column for column in shipped.columns if column not in types]:
             raise ValueError(f"It must have the column {', '.join(missing)}.")
 

@@ -10,12 +10,12 @@ from importlib.metadata import version
 import polars as pl
 
 from newsrec.progress import log, timed_steps
+from newsrec.tasks import TASKS
 from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.install import digest
 from newsrec.warehouse.settings import utc_now
 
 SEED = 0
-MAIN_METRIC = {"rating": "mse", "click": "auc", "topn": "ndcg@10"}
 _RUNNERS_UP = ("rmse", "mae", "mrr", "ndcg@5", "recall@10", "coverage@5", "coverage@10")
 
 
@@ -31,11 +31,12 @@ class Run:
     @property
     def leaderboard(self) -> pl.DataFrame:
         """A comparison's `metrics` with a row for each model, best first, and the main metric's interval."""
-        main = MAIN_METRIC[self.metrics["task"][0]]
+        task = TASKS[self.metrics["task"][0]]
+        main = task.main_metric
         key = ["model", "feature_set"]
         headline = self.metrics.filter(metric=main).select(*key, pl.col("value").alias(main), "low", "high", "n")
         others = self.metrics.filter(pl.col("metric").is_in(_RUNNERS_UP)).pivot("metric", index=key, values="value")
-        return headline.join(others, key, "left").sort(main, *key, descending=[main != "mse", False, False])
+        return headline.join(others, key, "left").sort(main, *key, descending=[task.sign > 0, False, False])
 
 
 @dataclass

@@ -1,8 +1,11 @@
 """A run's private view of the file.
 
-DuckDB looks for a name among a connection's temporary tables first, even inside stored views. So a scope can
-replace any table or view for itself alone: the settings, one batch of lists, or altered facts for the audit.
-The same rule caches the views tagged `@cache`, and a replacement drops the cached views that read it.
+DuckDB looks for a name among a connection's temporary tables and views first, even inside stored views. So a scope
+can replace any table or view for itself alone: the settings, one batch of lists, or altered facts for the audit.
+
+Reading a view in a scope always gives the right rows, and never stores any. `materialise` makes reading quick: it
+keeps the views tagged `@cache` as temporary tables, and takes those tagged `@stored` from the file's stored state if
+that is right for this scope. A replacement drops whatever was materialised from it.
 """
 
 from collections.abc import Iterable, Iterator
@@ -10,27 +13,44 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import Self
 
+import duckdb
 import polars as pl
 
 from newsrec.limits import limits
+from newsrec.tasks import TASKS, Task
+from newsrec.warehouse import stored
 from newsrec.warehouse.connection import Connection, quoted
-from newsrec.warehouse.install import installed_views
+from newsrec.warehouse.definitions import STORED_PREFIX
+from newsrec.warehouse.install import installed_views, is_for_task, point_at_task
+from newsrec.warehouse.lineage import defining_view, direct_inputs, upstream
+from newsrec.warehouse.own_views import completed
 from newsrec.warehouse.settings import Settings
+from newsrec.warehouse.shadows import Shadows
 
 _LOG_ROWS = "select coalesce(sum(estimated_size), 0) from duckdb_tables() where starts_with(table_name, 'raw_')"
+_NOTHING_STALE = "select '' as name, true as is_certain, '' as problem limit 0"
 
 
 class Scope(Connection):
-    def __init__(self, warehouse: Connection, settings: Settings | None = None) -> None:
-        super().__init__(warehouse.con.cursor())
-        self.views = installed_views(warehouse)
-        self._catalog: str = warehouse.value("select current_database()")
-        self._cached: set[str] = set()
-        self._replaced: set[str] = set()
-        self._names: dict[str, set[str]] = {}
-        self._task: str = warehouse.value("select task from settings")
+    def __init__(self, warehouse: Connection, settings: Settings | None = None, *, is_refreshed: bool = False) -> None:
+        """`is_refreshed` says that the stored state has just been brought up to date, which saves checking it."""
+        self._open(warehouse.con.cursor())
+        self._stale: set[str] | None = set() if is_refreshed else None
+        if "stale_inputs" in self.views:  # a scope never reads stale state, so it needs no guard against that
+            self._shadows.underlay("stale_inputs", _NOTHING_STALE)
+        self._follow_task()
         if settings:
             self.configure(**vars(settings))
+        self._lead_stored_tables_to_their_views()
+
+    def _open(self, con: duckdb.DuckDBPyConnection) -> None:
+        super().__init__(con)
+        self.views = installed_views(self)
+        self._catalog: str = self.value("select current_database()")
+        self._shadows = Shadows(self)
+        self._materialised: set[str] = set()
+        self._replaced: set[str] = set()
+        self._task: str = self.value("select task from settings")
 
     def __enter__(self) -> Self:
         return self
@@ -39,8 +59,8 @@ class Scope(Connection):
         self.con.close()
 
     @property
-    def task(self) -> str:
-        return self._task
+    def task(self) -> Task:
+        return TASKS[self._task]
 
     @property
     def replaced(self) -> set[str]:
@@ -49,112 +69,172 @@ class Scope(Connection):
     @property
     def log_rows(self) -> int:
         """About how many rows have been loaded."""
-        return self.con.execute(_LOG_ROWS).fetchall()[0][0]
+        return self.value(_LOG_ROWS)
 
-    def stored(self, name: str) -> str:
+    def in_file(self, name: str) -> str:
         """SQL for the file's own table or view, even while this scope replaces it. A view's inputs stay private."""
         return f"{quoted(self._catalog)}.main.{quoted(name)}"
+
+    def inputs_of(self, name: str) -> set[str]:
+        """Everything that a view reads, directly or not, short of what this scope has replaced."""
+        return set() if name in self._replaced else upstream(self.views, name, self._task, self._replaced)
+
+    def is_touched(self, name: str) -> bool:
+        """Whether the analyst wrote the view, or any view that it reads."""
+        return stored.is_touched(self.views, name, self._task)
 
     def configure(self, **columns: object) -> None:
         """Change columns of `settings`, for this scope only."""
         if columns.items() <= self.frame("from settings").row(0, named=True).items():
-            return  # and keep the cache
-        self.replace("settings", "from settings")
-        assignments = ", ".join(f"{quoted(column)} = ${i}" for i, column in enumerate(columns, start=1))
-        self.execute(f"update temp.settings set {assignments}", *columns.values())
+            return  # and keep what is materialised
+        with self.editing("settings"):
+            assignments = ", ".join(f"{quoted(column)} = ${i}" for i, column in enumerate(columns, start=1))
+            self.execute(f"update settings set {assignments}", *columns.values())
         if self._task != (task := self.value("select task from settings")):
-            before, self._task = self._task, task
             for name, view in self.views.items():
-                if name in self._cached and view.definition.serves(before) != view.definition.serves(task):
-                    self._cached.remove(name)
-                    self.restore(name)
+                if view.definition.follows_task or view.definition.serves(self._task) != view.definition.serves(task):
+                    self._discard(name)
+            self._task = task
+            self._follow_task()
+
+    @contextmanager
+    def editing(self, *tables: str) -> Iterator[None]:
+        """The block may change these tables' rows. It works on private copies, which the scope then keeps."""
+        for table in set(tables) - self._replaced:
+            self.replace(table, f"from {quoted(table)}")
+        yield
+        for table in tables:
+            self._discard(table)
 
     def replace(self, name: str, rows: pl.DataFrame | str, *params: object) -> None:
         """Let `name` stand for a frame or for a query's rows. A query may read the `name` that it replaces."""
         if isinstance(rows, pl.DataFrame):
             with self.lend(rows) as lent:
-                self._shadow(name, f"from {lent}")
+                self._shadows.table(name, f"from {lent}")
         else:
-            self._before(rows)
-            self._shadow(name, rows, *params)
-        self._cached.discard(name)
-        self._forget_readers_of(name)
-        self._replaced.add(name)
+            self._shadows.table(name, rows, *params)
+        self._note_replaced(name)
+
+    def redefine(self, name: str, query: str) -> None:
+        """As `replace`, with no copy of the rows. The query reads the file's `name` as `{in_file}`."""
+        self._shadows.view(name, query.format(in_file=self.in_file(name)))
+        self._note_replaced(name)
 
     def empty(self, name: str) -> None:
         """As `replace` with no rows, which works out none of its inputs."""
-        self.replace(name, pl.DataFrame(self.con.sql(f"from {quoted(name)} limit 0")))
+        self.replace(name, f"from {quoted(name)} limit 0")
 
-    def redefine(self, name: str, query: str) -> None:
-        """As `replace`, for good and with no copy of the rows. The query reads the file's `name` as `{stored}`."""
-        self.execute(f"create temp view {quoted(name)} as {query.format(stored=self.stored(name))}")
-        self._forget_readers_of(name)
+    def pin(self, name: str) -> None:
+        """Keep a view's rows as they are now, whatever is replaced later."""
+        self.materialise(name)
+        self.replace(name, f"from {quoted(name)}")
 
     def restore(self, name: str) -> None:
         """Undo `replace`."""
-        self._replaced.discard(name)
-        self.execute(f"drop table if exists temp.{quoted(name)}")
-        self._forget_readers_of(name)
+        if name in self._replaced:
+            self._replaced.remove(name)
+            self._shadows.drop(name)
+            self._discard(name)
 
-    def inputs_of(self, name: str) -> set[str]:
-        """Everything that a view reads, directly or not, short of what this scope has replaced."""
-        found: set[str] = set()
-        waiting = [name]
-        while waiting:
-            if (current := waiting.pop()) in self.views and current not in self._replaced:
-                waiting += set(self.views[current].inputs) - found
-                found.update(self.views[current].inputs)
-        return found
-
-    def prepare(self, names: Iterable[str]) -> None:
-        """Fill the cache for these views and their inputs. Queries that return rows do this themselves."""
-        for name in sorted(names):
-            if name not in self.views or name in self._cached or name in self._replaced:
+    def materialise(self, *names: str) -> None:
+        """Work out, once, those of these views and of their inputs that are tagged `@cache` or `@stored`."""
+        for name in sorted(defining_view(self.views, name) for name in names):
+            if name not in self.views or name in self._materialised or name in self._replaced:
                 continue
-            view = self.views[name]
-            if not view.definition.serves(self._task):
-                self._shadow(name, f"from {quoted(name)} limit 0")
-                self._cached.add(name)
-                continue
-            self.prepare(view.inputs)
-            if view.definition.is_cached:
-                self._fill(name, view.definition.tags.get("parts"))
-                self._cached.add(name)
+            definition = self.views[name].definition
+            if definition.is_cached and not definition.serves(self._task):
+                self._shadows.table(name, f"from {quoted(name)} limit 0")
+            elif definition.is_stored and self._is_stored_right(name):
+                self._shadows.view(name, f"from {self.in_file(STORED_PREFIX + name)}")
+            else:
+                self.materialise(*direct_inputs(self.views, name, self._task))
+                if not definition.is_cached:
+                    continue
+                self._shadows.table(name, self.parts(name))
+            self._materialised.add(name)
 
     @contextmanager
-    def preparing(self, names: Iterable[str]) -> Iterator[None]:
-        """`prepare` on another thread. The block must not use this scope. A view that fails is left for its reader."""
+    def materialising(self, names: Iterable[str]) -> Iterator[None]:
+        """`materialise` on another thread. The block must not use this scope. A failure is left for the reader."""
         with ThreadPoolExecutor(1) as pool:
-            prepared = pool.submit(self.prepare, names)
+            done = pool.submit(self.materialise, *names)
             try:
                 yield
-                wait([prepared])
+                wait([done])
             finally:
-                while not prepared.done():  # the block failed, or Ctrl-C was pressed
+                while not done.done():  # the block failed, or Ctrl-C was pressed
                     self.con.interrupt()
-                    wait([prepared], 0.01)
+                    wait([done], 0.01)
 
-    def _fill(self, name: str, keys: list[str] | None) -> None:
-        """Cache a view. With keys, large logs go in parts: DuckDB can fail to spill an aggregate of many groups."""
-        parts = -(-self.log_rows // limits.part_rows) if keys else 1
-        if not keys or parts <= 1:
-            self._shadow(name, f"from {quoted(name)}")
-            return
-        self._shadow(name, f"from {quoted(name)} limit 0")
-        for part in range(parts):  # DuckDB pushes a range of hashes down to the scans, but not a remainder
-            low, high = 2**64 * part // parts, 2**64 * (part + 1) // parts - 1
-            rows = f"from {self.stored(name)} where hash({', '.join(keys)}) between {low}::ubigint and {high}::ubigint"
-            self.execute(f"insert into temp.{quoted(name)} {rows}")
+    def parts(self, name: str) -> list[str]:
+        """Queries that together give a view's rows. DuckDB can fail to spill an aggregate of very many groups."""
+        keys = self.views[name].definition.tags.get("parts")
+        count = -(-self.log_rows // limits.part_rows) if keys else 1
+        if not keys or count <= 1:
+            return [f"from {quoted(name)}"]
+        # DuckDB pushes a range of hashes down to the scans, but not a remainder.
+        ranges = ((2**64 * part // count, 2**64 * (part + 1) // count - 1) for part in range(count))
+        where = "from {} where hash({}) between {}::ubigint and {}::ubigint"
+        return [where.format(quoted(name), ", ".join(keys), low, high) for low, high in ranges]
 
-    def _before(self, query: str) -> None:
-        if query not in self._names:
-            self._names[query] = self.names_read(query)
-        self.prepare(self._names[query])
+    def _is_stored_right(self, name: str) -> bool:
+        inputs = {name, *self.inputs_of(name)} - {"settings"}  # `made_with` knows which of the settings matter
+        if inputs & self._replaced or stored.reads_own_relations(self.views, name, self._task):
+            return False
+        if stored.recorded(self).get(name) != stored.made_with(self, self.views, name, self._task):
+            return False
+        if self._stale is None:
+            with self.con.cursor() as file:
+                self._stale = {name for (name,) in file.execute("select name from stale_inputs").fetchall()}
+        return not inputs & self._stale
 
-    def _shadow(self, name: str, query: str, *params: object) -> None:
-        self.execute(f"create or replace temp table {quoted(name)} as {query}", *params)
+    def _lead_stored_tables_to_their_views(self) -> None:
+        """The file's stored state may be stale, or made with other settings. So in a scope `stored_x` reads `x`."""
+        for name in stored.stored_views(self.views, self._task):
+            table = STORED_PREFIX + name
+            self._shadows.table(name, f"from {self.in_file(table)} limit 0")  # a stand-in is quicker to bind
+            self._shadows.view(table, f"from {quoted(name)}")
+            self._shadows.drop(name)
 
-    def _forget_readers_of(self, name: str) -> None:
-        for cached in [cached for cached in self._cached if name in self.inputs_of(cached)]:
-            self._cached.remove(cached)
-            self.execute(f"drop table temp.{quoted(cached)}")
+    def _follow_task(self) -> None:
+        """The file's `examples` is that of the file's task. Give this scope its own."""
+        for name, view in self.views.items():
+            if view.definition.follows_task and (self._shadows.has_underlay(name) or not is_for_task(self, name)):
+                self._shadows.underlay(name, completed(self, view.definition, self._task))
+
+    def _note_replaced(self, name: str) -> None:
+        self._materialised.discard(name)
+        self._discard(name)
+        self._replaced.add(name)
+
+    def _discard(self, name: str) -> None:
+        """Drop whatever was materialised from `name`, and `name` itself if it was."""
+        for made in [made for made in self._materialised if made == name or name in self.inputs_of(made)]:
+            self._materialised.remove(made)
+            self._shadows.drop(made)
+
+
+class FileScope(Scope):
+    """A scope for bringing the file up to date, inside an open transaction, which another connection would not see.
+
+    Its edits go to the file's own tables, and `stored_x` is the file's table. It leaves nothing temporary behind.
+    """
+
+    def __init__(self, warehouse: Connection) -> None:
+        self._open(warehouse.con)
+
+    def __exit__(self, *error: object) -> None:
+        if error[0] is None:  # else the rollback does it
+            self._shadows.drop_all()
+
+    @contextmanager
+    def editing(self, *tables: str) -> Iterator[None]:
+        yield
+        for table in tables:
+            self._discard(table)
+
+    def _is_stored_right(self, name: str) -> bool:
+        return False  # until its maker says so, by `redefine`
+
+    def _follow_task(self) -> None:
+        point_at_task(self, self.views)

@@ -5,19 +5,13 @@ from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 
 from newsrec.errors import NewsrecError, check_names
+from newsrec.tasks import TASKS
 from newsrec.warehouse.connection import Connection
 
-TASKS = ("rating", "click", "topn")
 REPLAYS = ("live", "exposure", "frozen")
 TRAINING_BLOCKS = 4
 
 Moment = datetime | date | str
-
-_NEEDS = {
-    "rating": "ratings",
-    "click": "impressions that say which stories were clicked (unlabelled ones can only go to `newsrec predict`)",
-    "topn": "reads, clicks or ratings with times, over several days",
-}
 
 
 @dataclass(frozen=True)
@@ -65,9 +59,10 @@ def resolve(
     periods = _periods(db)
     task = task or next(iter(periods), None)
     if task is None:
-        raise NewsrecError("The file has nothing to learn from. It needs " + "; or ".join(_NEEDS.values()) + ".")
+        needs = "; or ".join(task.needs for task in TASKS.values())
+        raise NewsrecError(f"The file has nothing to learn from. It needs {needs}.")
     if task not in periods:
-        raise NewsrecError(f"The {task} task needs {_NEEDS[task]}, and this file has none.")
+        raise NewsrecError(f"The {task} task needs {TASKS[task].needs}, and this file has none.")
     period = periods[task]
     if not period["is_temporal"]:
         if test_from is not None:
@@ -75,9 +70,7 @@ def resolve(
         if replay not in (None, "frozen"):
             raise NewsrecError(f"--replay {replay} needs data with times. This data has none, so it runs frozen.")
 
-    cut = period["test_from"] if test_from is None else to_utc(test_from, "--test-from")
-    if task == "topn":
-        cut = datetime.combine(cut.date(), time())
+    cut = TASKS[task].rounded(period["test_from"] if test_from is None else to_utc(test_from, "--test-from"))
     if test_from is not None and not period["first_at"] < cut <= period["last_at"]:
         raise NewsrecError(
             f"--test-from {cut} leaves nothing to {'train' if cut <= period['first_at'] else 'test'} on: "
@@ -88,17 +81,13 @@ def resolve(
 
 def settings_for(task: str, first_at: datetime, cut: datetime, replay: str, *, is_temporal: bool) -> Settings:
     """Settings for a training period from `first_at` to `cut`, which sets the length of its blocks."""
-    unit = timedelta(days=1) if task == "topn" else timedelta(seconds=1)
+    unit = TASKS[task].cut_step or timedelta(seconds=1)
     block = max((cut - first_at) / TRAINING_BLOCKS // unit, 1) * unit
     return Settings(task, cut, replay if is_temporal else "frozen", int(block.total_seconds()), is_temporal)
 
 
-def store_defaults(db: Connection) -> None:
-    """Point the stored views at the data's main task. `load` calls this."""
-    if periods := _periods(db):
-        task, period = next(iter(periods.items()))
-        chosen = settings_for(task, period["first_at"], period["test_from"], "live", is_temporal=period["is_temporal"])
-        db.execute(
-            "update settings set task = $1, test_from = $2, replay = $3, block_seconds = $4, is_temporal = $5",
-            *vars(chosen).values(),
-        )
+def default_settings(db: Connection) -> Settings | None:
+    """Those of the data's main task, if it has one. A load stores them in the file."""
+    for task, period in _periods(db).items():
+        return settings_for(task, period["first_at"], period["test_from"], "live", is_temporal=period["is_temporal"])
+    return None

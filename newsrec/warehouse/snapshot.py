@@ -8,11 +8,13 @@ from tempfile import mkdtemp
 
 from newsrec.progress import step
 from newsrec.warehouse.connection import literal, quoted
+from newsrec.warehouse.definitions import STORED_PREFIX
+from newsrec.warehouse.install import recorded_state
 from newsrec.warehouse.scope import Scope
 
 _COPY = '"newsrec/snapshot"'
 # Each batch brings its own rows for these.
-_PER_BATCH = {"lists", "predictions", "group_metrics"}
+_PER_BATCH = {"task_lists", "task_offer", "predictions", "group_metrics"}
 
 
 @contextmanager
@@ -35,7 +37,7 @@ def snapshot(scope: Scope, views: Iterable[str]) -> Iterator[Path]:
     try:
         folder.chmod(0o755)  # workers may run as another user
         with step("Writing a snapshot for the workers"):
-            scope.prepare(ready)
+            scope.materialise(*ready)
             _write(scope, folder / "snapshot.duckdb", ready & scope.views.keys())
         yield folder / "snapshot.duckdb"
     finally:
@@ -52,9 +54,17 @@ def _write(scope: Scope, path: Path, ready_views: set[str]) -> None:
     """)
     catalog = quoted(scope.value("select current_database()"))
     scope.execute(f"attach {literal(str(path))} as {_COPY}; copy from database {catalog} to {_COPY} (schema)")
-    for (name,) in tables:
+    # A worker takes stored state that is ready as plain tables, and works out any other for itself.
+    unready = {STORED_PREFIX + name for name in recorded_state(scope) - ready_views} | {"state_versions"}
+    for name in {name for (name,) in tables} - unready:
         scope.execute(f"insert into {_COPY}.{quoted(name)} by name from {quoted(name)}")
-    for name in map(quoted, ready_views):
-        scope.execute(f"drop view {_COPY}.{name}; create table {_COPY}.{name} as from {name}")
+    for name in ready_views:
+        view, is_stored = f"{_COPY}.{quoted(name)}", scope.views[name].definition.is_stored
+        rows = (
+            f"view {view} as from {quoted(STORED_PREFIX + name)}"
+            if is_stored
+            else f"table {view} as from {quoted(name)}"
+        )
+        scope.execute(f"drop view {view}; create {rows}")
     scope.execute(f"delete from {_COPY}.view_catalog where view_name in (select unnest($1::varchar[]))", [*ready_views])
     scope.execute(f"detach {_COPY}")

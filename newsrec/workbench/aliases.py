@@ -4,6 +4,7 @@ import polars as pl
 
 from newsrec.errors import NewsrecError, check_names
 from newsrec.paths import DEFAULT_DB, PathLike
+from newsrec.state import refresh
 from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.install import install
@@ -42,6 +43,7 @@ def aliases_add(alias: str, class_name: str, *, db: PathLike = DEFAULT_DB) -> No
             warehouse.execute("delete from class_aliases where list_contains($1::bigint[], rowid)", replaced)
             warehouse.execute("insert into class_aliases values ($1, $2)", alias.strip(), class_name.strip())
             install(warehouse)
+            refresh(warehouse)
 
 
 def aliases_remove(alias: str, *, db: PathLike = DEFAULT_DB) -> None:
@@ -54,6 +56,7 @@ def aliases_remove(alias: str, *, db: PathLike = DEFAULT_DB) -> None:
         with warehouse.transaction():
             warehouse.execute("delete from class_aliases where list_contains($1, alias)", removed)
             install(warehouse)
+            refresh(warehouse)
 
 
 def _plain_spellings(warehouse: Connection, *more: str) -> dict[str, str]:

@@ -30,7 +30,16 @@ _RELATIONS = """
 _BUILT_IN = "select distinct function_name from system.main.duckdb_functions() where internal"
 _PARSE = "select system.main.json_serialize_sql($1::varchar)"
 
-_CONFINED_TABLE_FUNCTIONS = {"generate_series", "json_each", "json_tree", "range", "repeat", "repeat_row", "unnest"}
+_CONFINED_TABLE_FUNCTIONS = {
+    "duckdb_views",
+    "generate_series",
+    "json_each",
+    "json_tree",
+    "range",
+    "repeat",
+    "repeat_row",
+    "unnest",
+}
 # With one of these words, SQL can use a view without naming it.
 _REACHES_ANY = {"database", "histogram", "histogram_values", "json_execute_serialized_sql", "query", "query_table"}
 _VIEW_HEAD = re.compile(r'CREATE VIEW (?:"[^"]*"|[^"])*? AS ')

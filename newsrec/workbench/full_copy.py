@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from newsrec.errors import check_names
-from newsrec.evaluation.batches import sized_lists
 from newsrec.limits import limits
 from newsrec.warehouse.connection import Connection, literal, quoted
 from newsrec.warehouse.definitions import FEATURE_PREFIX
@@ -11,10 +10,10 @@ from newsrec.warehouse.file import connect
 from newsrec.warehouse.install import installed_views, shipped_tables
 from newsrec.warehouse.rewrite import write_copy
 from newsrec.warehouse.runs import data_version
-from newsrec.warehouse.scope import Scope
 from newsrec.workbench.published import ALLOWED, STAMPED, compute
 
 _WITH_EXTRA = [table for table, allowed in ALLOWED["loaded"].items() if "extra" in allowed["columns"].split()]
+_EXAMPLES = "select coalesce(sum(coalesce(size, (from shortlist_length))), 0) from stored_task_lists"
 _STORIES = """
     create temp table "newsrec/stories" as
     select article_id from articles
@@ -72,18 +71,13 @@ def _tables(db: Connection, keep: list[str]) -> dict[str, str]:
 
 def _feature_inputs(db: Connection) -> set[str]:
     """The cached views that shipped features read, if the examples fit in one batch. More would swamp the copy."""
-    with Scope(db) as scope:
-        if scope.log_rows > limits.part_rows or sized_lists(scope)["size"].sum() > limits.batch_rows:
-            return set()
-        views = {
-            name: view
-            for name, view in scope.views.items()
-            if view.definition.origin == "shipped" and view.definition.serves(scope.task)
-        }
-
-    def nearest(name: str) -> set[str]:
-        if views[name].definition.is_cached and not name.startswith(FEATURE_PREFIX):
-            return {name}
-        return {found for source in views.keys() & views[name].inputs for found in nearest(source)}
-
-    return {found for name in views if name.startswith(FEATURE_PREFIX) for found in nearest(name)}
+    if (
+        db.value(_EXAMPLES) > limits.batch_rows
+        or db.value("select count(*) from stored_known_reads") > limits.part_rows
+    ):
+        return set()
+    task = db.value("select task from settings")
+    views = {name: view for name, view in installed_views(db).items() if view.definition.origin == "shipped"}
+    features = [name for name in views if name.startswith(FEATURE_PREFIX) and views[name].definition.serves(task)]
+    inputs = {source for name in features for source in views.keys() & views[name].inputs} - set(features)
+    return {name for name in inputs if views[name].definition.is_cached}

@@ -7,19 +7,23 @@ from pathlib import Path
 import duckdb
 import polars as pl
 
+from newsrec import pipeline
 from newsrec.errors import NewsrecError, check_names
 from newsrec.evaluation.audit import audit_families
 from newsrec.evaluation.audit_copy import Copy
-from newsrec.evaluation.features import BrokenFamily, Family, read_features
 from newsrec.evaluation.rating_sets import SETS
+from newsrec.families import BrokenFamily, Family
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.progress import log
+from newsrec.state import refresh_if_stale
+from newsrec.tasks import RATINGS, TASKS
 from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.definitions import FEATURE_PREFIX, Definition, shipped_definitions
 from newsrec.warehouse.file import open_warehouse
-from newsrec.warehouse.install import View, install, installed_views
+from newsrec.warehouse.install import install, installed_views
+from newsrec.warehouse.lineage import View, relations_read
 from newsrec.warehouse.scope import Scope
-from newsrec.warehouse.settings import TASKS, Settings, resolve, supported_tasks
+from newsrec.warehouse.settings import Settings, resolve, supported_tasks
 from newsrec.workbench.sql_files import read_select
 from newsrec.workbench.views import own_views
 
@@ -58,6 +62,7 @@ def feature_add(
             f"`newsrec views override {FEATURE_PREFIX}{name} FILE`."
         )
     with open_warehouse(db) as warehouse:
+        refresh_if_stale(warehouse)
         definition = _tagged(warehouse, FEATURE_PREFIX + name, read_select(warehouse, file), tasks)
         served = [resolve(warehouse, task) for task in supported_tasks(warehouse) if definition.serves(task)]
         view = _rehearse(warehouse, definition)
@@ -86,10 +91,7 @@ def feature_list(*, db: PathLike = DEFAULT_DB) -> pl.DataFrame:
     """Every feature family: whose it is, its tasks and columns, and what the audit has found in this version."""
     with open_warehouse(db, "read") as warehouse:
         definitions = [view.definition for view in installed_views(warehouse).values()]
-        tags = [
-            (d.name, d.tags.get("tasks", list(TASKS)), d.feature_set if d.serves("rating") else None)
-            for d in definitions
-        ]
+        tags = [(d.name, d.tasks, d.feature_set if d.serves(RATINGS.name) else None) for d in definitions]
         with warehouse.lend(pl.DataFrame(tags, ["view_name", "tasks", "feature_set"], orient="row"), "tags"):
             return warehouse.frame(_LIST, FEATURE_PREFIX)
 
@@ -108,13 +110,13 @@ def _tagged(db: Connection, view: str, sql: str, tasks: Iterable[str]) -> Defini
     definition = Definition(view, sql, "feature")
     check_names("task", definition.tags.get("tasks", []), TASKS)
     check_names("feature set", definition.tags.get("set", []), SETS)
-    if "set" in definition.tags or not definition.serves("rating"):
+    if "set" in definition.tags or not definition.serves(RATINGS.name):
         return definition
     code, views = re.sub(r"--.*", "", sql.lower()), installed_views(db)
-    inherited = {views[name].definition.feature_set for name in db.names_read(sql) & views.keys()}
+    inherited = {views[name].definition.feature_set for name in relations_read(db, sql) & views.keys()}
     for feature_set, words in _SET_WORDS.items():
         if feature_set in inherited or re.search(rf"\b({words})\b", code):
-            if "rating" in supported_tasks(db):
+            if RATINGS.name in supported_tasks(db):
                 log.info(
                     "Note: for ratings it joins the feature set %s. A line `-- @set NAME` chooses another.", feature_set
                 )
@@ -139,10 +141,11 @@ def _check_rows(warehouse: Connection, settings: Settings, view: View) -> None:
             raise BrokenFamily(family.name, "It must read `examples`, which is where example_id comes from.")
         Copy(scope, [name])
         try:
+            scope.materialise(*view.inputs)
             scope.replace(name, view.definition.sql)
         except duckdb.Error as error:
             raise BrokenFamily(family.name, str(error)) from error
-        values = read_features(scope, [family]).select(pl.selectors.starts_with(f"{family.name}."))
+        values = pipeline.features(scope, [family]).select(pl.selectors.starts_with(f"{family.name}."))
     for column in values:
         if len(column) and not column.count():
             log.info("Note: for %s, %s is missing on every example tried. Check its joins.", settings.task, column.name)

@@ -17,7 +17,7 @@ STAMPED = {"file_info": "select format_version, release, timezone('UTC', now()) 
 
 def compute(db: Connection, names: Iterable[str]) -> None:
     """Make temporary tables of these views and of the cached views that they read, so that none is computed twice."""
-    for name in with_shared_inputs(installed_views(db), names):
+    for name in with_shared_inputs(installed_views(db), names, db.value("select task from settings")):
         try:
             db.execute(f"create temp table {quoted(name)} as from {quoted(name)}")
         except (duckdb.DataError, duckdb.ProgrammingError, duckdb.PermissionException) as error:

@@ -18,6 +18,7 @@ from newsrec.warehouse.outputs import check_output
 from newsrec.warehouse.rewrite import swapping_database
 from newsrec.warehouse.scope import Scope
 from newsrec.workbench.aggregates_copy import AGGREGATES, write_aggregates
+from newsrec.workbench.fresh_reading import open_fresh
 from newsrec.workbench.full_copy import write_full_copy
 
 
@@ -35,7 +36,7 @@ def publish(file: PathLike, *, aggregates_only: bool = False, keep: Names = None
     check_output(target, db)
     if target.exists() and not _is_replaceable(target):
         raise NewsrecError(f"{target} is not a published copy, so it is left alone. Choose another name, or delete it.")
-    with open_warehouse(db, "read") as warehouse:
+    with open_warehouse(db, "read") if aggregates_only else open_fresh(db) as warehouse:
         if warehouse.value("select published_at from file_info"):
             raise NewsrecError(f"{db} is itself a published copy. Name the working file with --db.")
         if aggregates_only:

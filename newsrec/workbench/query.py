@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import duckdb
@@ -10,11 +10,14 @@ import polars as pl
 
 from newsrec.errors import NewsrecError
 from newsrec.paths import DEFAULT_DB, PathLike
+from newsrec.state import refresh, refresh_if_stale
 from newsrec.warehouse.connection import Connection, quoted
 from newsrec.warehouse.definitions import FEATURE_PREFIX
 from newsrec.warehouse.file import connect, open_warehouse
 from newsrec.warehouse.install import install, installed_views
+from newsrec.warehouse.lineage import relations_read
 from newsrec.workbench.file_access import FileAccess
+from newsrec.workbench.fresh_reading import open_fresh
 from newsrec.workbench.shared_inputs import with_shared_inputs
 from newsrec.workbench.sql_files import read_sql
 
@@ -35,9 +38,12 @@ def sql(query: str | Path, *, db: PathLike = DEFAULT_DB, write: bool = False, ta
     back as text; `tag_json` gives that text Arrow's JSON type.
     """
     text = read_sql(query) if isinstance(query, Path) else query.removeprefix("\ufeff")
-    with _explained(), open_warehouse(db, "write" if write else "read") as warehouse:
-        if not write:
+    if not write:
+        with _explained(), open_fresh(db, text) as warehouse:
             return _read(warehouse, text, tag_json)
+    # A refresh that fails must not stop the SQL, which may be what mends it.
+    with _explained(), open_warehouse(db) as warehouse, suppress(duckdb.DataError, duckdb.ProgrammingError):
+        refresh_if_stale(warehouse)
     with connect(Path(db), other_files=True) as con:
         return _write(Connection(con), text, tag_json)
 
@@ -45,9 +51,9 @@ def sql(query: str | Path, *, db: PathLike = DEFAULT_DB, write: bool = False, ta
 def _read(db: Connection, text: str, tag_json: bool) -> pl.DataFrame:
     with _explained("To change the database, or to read or write other files, add --write."):
         _statements(db, text)
-        if features := {name for name in db.names_read(text) if name.startswith(FEATURE_PREFIX)}:
+        if features := {name for name in relations_read(db, text) if name.startswith(FEATURE_PREFIX)}:
             views = installed_views(db)
-            for name in with_shared_inputs(views, features):
+            for name in with_shared_inputs(views, features, db.value("select task from settings")):
                 if views[name].definition.is_cached:
                     db.execute(f"create temp table {quoted(name)} as from {quoted(name)}")
         return _rows(db, text, tag_json)
@@ -67,6 +73,8 @@ def _write(db: Connection, text: str, tag_json: bool) -> pl.DataFrame:
                     db.con.execute(statement)
         access.withdraw()
         install(db)
+        if db.rows("from stale_inputs"):
+            refresh(db)
     return rows
 
 

@@ -2,10 +2,12 @@
 
 from difflib import unified_diff
 
+import duckdb
 import polars as pl
 
 from newsrec.errors import NewsrecError, check_names
 from newsrec.paths import DEFAULT_DB, PathLike
+from newsrec.state import refresh, refresh_if_stale
 from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.definitions import FEATURE_PREFIX, Definition, shipped_definitions
 from newsrec.warehouse.file import open_warehouse
@@ -73,6 +75,7 @@ def views_override(name: str, file: PathLike, *, db: PathLike = DEFAULT_DB) -> N
     check_names("shipped view", [name := name.lower()], shipped_definitions())
     with open_warehouse(db) as warehouse, warehouse.transaction():
         install(warehouse, add=[Definition(name, read_select(warehouse, file), "override")])
+        _refresh(warehouse, name)
 
 
 def views_reset(name: str, *, db: PathLike = DEFAULT_DB) -> None:
@@ -84,6 +87,20 @@ def views_reset(name: str, *, db: PathLike = DEFAULT_DB) -> None:
                 f"{name} is not overridden. To drop a feature of your own, use `newsrec feature remove`."
             )
         install(warehouse, remove=[name])
+        refresh(warehouse)
+
+
+def views_refresh(*, db: PathLike = DEFAULT_DB) -> list[str]:
+    """Bring the stored state up to date after another program has changed the file. Returns what had changed."""
+    with open_warehouse(db) as warehouse:
+        return refresh_if_stale(warehouse)
+
+
+def _refresh(db: Connection, override: str) -> None:
+    try:
+        refresh(db)
+    except (duckdb.DataError, duckdb.ProgrammingError) as error:
+        raise NewsrecError(f"Your {override} fails on this file's rows. {error}") from error
 
 
 def own_views(db: Connection, origin: str) -> list[str]:

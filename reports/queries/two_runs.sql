@@ -3,5 +3,6 @@ select run_id, model, feature_set, value, low, high, n
 from metrics
 where
     run_id in ($first_run_id, $run_id) and slice = 'all' and metric = $metric and isfinite(value)
-    and (task != 'rating' or feature_set in ($feature_set, 'none')) and feature_set not like '% without %'
+    and (feature_set in ($feature_set, 'none') or (task, true) in (select (r.task, r.is_ranking) from task_rules as r))
+    and feature_set not like '% without %'
 order by max($sign * value) over (partition by model) desc, model asc, run_id = $run_id asc

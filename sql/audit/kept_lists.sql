@@ -3,11 +3,11 @@
 with judged as (
     select
         l.group_id,
-        s.task,
-        case s.task
-            when 'rating' then l.occurred_at >= h.outcomes_until
-            when 'click' then l.occurred_at >= h.shown_until
-            else l.occurred_at + interval 1 day > h.outcomes_until
+        rules.log,
+        case rules.log
+            when 'ratings' then l.occurred_at >= h.outcomes_until
+            when 'impressions' then l.occurred_at >= h.shown_until
+            else l.occurred_at + rules.truth_window > h.outcomes_until
         end as is_changed,
         row_number() over (
             partition by is_changed
@@ -17,8 +17,9 @@ with judged as (
     inner join audit_horizons as h on l.user_id = h.user_id
     inner join real_lists as target on target.group_id = $1
     cross join settings as s
+    inner join task_rules as rules on s.task = rules.task
     where l.occurred_at <= target.occurred_at or l.occurred_at < h.outcomes_until
 )
 
-select group_id, task, is_changed from judged
+select group_id, log, is_changed from judged
 where not is_changed or nearness % 3 != 0

@@ -7,7 +7,7 @@ with judged as (
         or coalesce(i.clicked_at, clock_at + interval 5 minute) >= h.outcomes_until as is_unknown
     from real_raw_impressions as i
     inner join audit_horizons as h on i.user_id = h.user_id
-    left join audit_lists as l on i.group_id = l.group_id and l.task = 'click'
+    left join audit_lists as l on i.group_id = l.group_id and l.log = 'impressions'
     where l.group_id is not null or clock_at < h.shown_until
 )
 

@@ -13,7 +13,7 @@ select
     )
 from real_raw_ratings as r
 inner join audit_horizons as h on r.user_id = h.user_id
-left join audit_lists as l on r.row_id = l.group_id and l.task = 'rating'
+left join audit_lists as l on r.row_id = l.group_id and l.log = 'ratings'
 cross join scale
 where
     l.group_id is not null

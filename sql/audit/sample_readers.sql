@@ -1,18 +1,19 @@
 -- The readers whose logs the audit copies: about $1 rows' worth, those with examples of the task first.
 with logs as (
-    select user_id, 'rating' as task from raw_ratings
+    select user_id, 'ratings' as log from raw_ratings
     union all
-    select user_id, 'click' from raw_impressions
+    select user_id, 'impressions' from raw_impressions
     union all
-    select user_id, 'topn' from raw_events
+    select user_id, 'events' from raw_events
     union all
-    select user_id, 'topn' from raw_histories
+    select user_id, 'histories' from raw_histories
 ),
 
 sizes as (
-    select logs.user_id, count(*) as n, bool_or(s.task in (logs.task, 'topn')) as has_examples
+    select logs.user_id, count(*) as n, bool_or(coalesce(rules.log = logs.log, true)) as has_examples
     from logs
     cross join settings as s
+    inner join task_rules as rules on s.task = rules.task
     group by all
 )
 

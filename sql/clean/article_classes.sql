@@ -1,5 +1,5 @@
 -- One row is a class that the publisher gave a story. Its section counts as one.
--- @cache
+-- @stored
 with typed as (
     select article_id, unnest(list_append(classes, section)) as spelling
     from raw_articles

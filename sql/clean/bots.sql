@@ -4,6 +4,7 @@
 -- busiest_day_reads: The most in any one day; null for a crawler that never had over 500.
 -- is_crawler: Whether a flag or a user agent says so.
 -- @fitted
+-- @stored by reader
 -- @optional is_crawler
 with days as (
     -- Each log is counted alone, since a history repeats clicks and other histories.

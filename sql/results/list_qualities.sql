@@ -1,7 +1,6 @@
 -- One row is a quality of the top of a scored list, other than accuracy.
 -- diversity is 1 less the mean topic cosine between its stories. novelty is the mean of -log2 of the share of
 -- readers who had opened a story before the cut. age_hours, for freshness, is the median age of its stories.
--- @tasks click topn
 with likeness as (
     select p.run_id, p.model, p.feature_set, p.group_id, avg(array_inner_product(v.vector, w.vector)) as cosine
     from top_picks as p

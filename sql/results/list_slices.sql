@@ -25,18 +25,17 @@ activity as (
 ),
 
 chosen as (
-    select group_id, article_id from examples
-    where label > 0 and (select s.task from settings as s) = 'click'
-    union all
-    select group_id, article_id from topn_truth
-    where is_reachable
+    select t.group_id, t.article_id
+    from task_truth as t
+    inner join settings as s on t.task = s.task
+    inner join task_rules as r on s.task = r.task and r.is_ranking
 ),
 
 ages as (
     select tested.group_id, median(epoch(tested.occurred_at - a.available_at)) / 3600 as hours
     from tested
     inner join chosen on tested.group_id = chosen.group_id
-    inner join articles as a on chosen.article_id = a.article_id
+    inner join stored_story_basics as a on chosen.article_id = a.article_id
     inner join settings as s on s.is_temporal
     where a.available_at is not null
     group by all

@@ -4,11 +4,15 @@
 -- tied: Stories with this score.
 -- beaten: Unclicked stories with a lower score, and half of those with the same.
 -- negatives: Unclicked stories in the list.
--- @tasks click topn
-with positive_scores as (
+with ranking_tasks as (
+    select task from task_rules
+    where is_ranking
+),
+
+positive_scores as (
     select run_id, model, feature_set, group_id, score, count(*) as positives
     from predictions
-    where task in ('click', 'topn') and label > 0
+    where label > 0 and task in (select ranking_tasks.task from ranking_tasks)
     group by all
 )
 

@@ -1,11 +1,9 @@
 -- One row is a model's accuracy on one list. A tie counts as the mean over every way of breaking it.
 -- auc is the share of (clicked, unclicked) pairs in the right order, and needs both. mrr is the mean of 1 / rank
 -- over the clicked stories. nDCG has gain 1 and discount 1 / log2(rank + 1). A list with no click has no rows.
--- For topn, the reads that missed the top ten count as well.
--- @tasks click topn
+-- Where only a list's top ten are kept, as for topn, the reads that missed the top ten count as well.
 with wanted as (
-    select group_id, count(*) as stories from topn_truth
-    where is_reachable
+    select task, group_id, count(*) as stories from task_truth
     group by all
 ),
 
@@ -33,9 +31,10 @@ gains as (
 ),
 
 scored_lists as (
-    select distinct run_id, task, model, feature_set, group_id, user_id
-    from predictions
-    where task = 'topn' or (task = 'click' and label > 0)
+    select distinct p.run_id, p.task, p.model, p.feature_set, p.group_id, p.user_id, r.log is not null as is_whole
+    from predictions as p
+    inner join task_rules as r on p.task = r.task and r.is_ranking
+    where not is_whole or p.label > 0
 ),
 
 ideals as (
@@ -46,10 +45,10 @@ totals as (
     select
         l.*,
         gains.* exclude (run_id, model, feature_set, group_id, positives),
-        case when l.task = 'topn' then wanted.stories else gains.positives end as positives
+        case when l.is_whole then gains.positives else wanted.stories end as positives
     from scored_lists as l
     left join gains using (run_id, model, feature_set, group_id)
-    left join wanted using (group_id)
+    left join wanted using (task, group_id)
 ),
 
 figures as (
@@ -60,9 +59,9 @@ figures as (
         t.feature_set,
         t.group_id,
         t.user_id,
-        case when t.task = 'click' then t.auc / t.positives end as auc,
-        case when t.task = 'click' then t.reciprocal / t.positives end as mrr,
-        case when t.task = 'topn' then coalesce(t.reciprocal, 0) / t.positives end as "mrr@10",
+        case when t.is_whole then t.auc / t.positives end as auc,
+        case when t.is_whole then t.reciprocal / t.positives end as mrr,
+        case when not t.is_whole then coalesce(t.reciprocal, 0) / t.positives end as "mrr@10",
         coalesce(t.dcg_5, 0) / ideal_5.dcg as "ndcg@5",
         coalesce(t.dcg_10, 0) / ideal_10.dcg as "ndcg@10",
         coalesce(t.hits, 0) / t.positives as "recall@10",

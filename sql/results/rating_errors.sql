@@ -1,5 +1,4 @@
 -- One row is a model's squared or absolute error on one rating.
--- @tasks rating
 unpivot (
     select
         run_id,
@@ -11,5 +10,8 @@ unpivot (
         (score - label) ** 2 as mse,
         abs(score - label) as mae
     from predictions
-    where task = 'rating'
+    where task in (
+        select r.task from task_rules as r
+        where not r.is_ranking
+    )
 ) on mse, mae into name metric value value

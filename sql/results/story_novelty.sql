@@ -1,7 +1,6 @@
 -- One row is a story, with how few readers had opened it before the cut.
 -- novelty: -log2 of the share of readers who had, with one added to both counts.
 -- @cache
--- @tasks click topn
 with earlier as (
     select r.user_id, r.article_id
     from first_reads as r

@@ -1,19 +1,10 @@
 -- One row is a story at the top of a scored list: the top ten of a day, or the top five of an impression.
--- depth: 10 or 5.
+-- depth: As in `task_rules`.
 -- @cache
--- @tasks click topn
-select
-    run_id,
-    task,
-    model,
-    feature_set,
-    group_id,
-    user_id,
-    article_id,
-    occurred_at,
-    case when task = 'topn' then 10 else 5 end as depth
-from predictions
-where task in ('click', 'topn')
+select p.run_id, p.task, p.model, p.feature_set, p.group_id, p.user_id, p.article_id, p.occurred_at, r.depth
+from predictions as p
+inner join task_rules as r on p.task = r.task and r.is_ranking
 qualify
-    row_number() over (partition by run_id, model, feature_set, group_id order by score desc, hash(user_id, article_id))
-    <= depth
+    row_number() over (
+        partition by p.run_id, p.model, p.feature_set, p.group_id order by p.score desc, hash(p.user_id, p.article_id)
+    ) <= r.depth

@@ -16,12 +16,14 @@ select
     true as is_temporal,
     null::integer as shortlist_size,
     null::varchar as language,
-    ['title', 'source', 'abstract'] as text_fields;
+    ['title', 'source', 'abstract'] as text_fields,
+    null::timestamp as bots_known_by;
 comment on table settings is 'One row: the task, cut and replay mode that the views describe. Runs override it privately.';
 comment on column settings.replay is 'What features may learn in the test period: live, exposure or frozen.';
 comment on column settings.block_seconds is 'Facts that the replay mode withholds are released this often in training.';
 comment on column settings.shortlist_size is 'How many candidates a reader gets for a top ten. Null: by the data.';
 comment on column settings.text_fields is 'The parts of a story that become terms: title, source, abstract, body.';
+comment on column settings.bots_known_by is 'Bots flagged by this time, or by the cut, are in no counter at all.';
 
 create table if not exists view_catalog (
     view_name varchar not null,

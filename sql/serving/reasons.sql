@@ -1,6 +1,5 @@
 -- One row is a true statement that speaks for an example's story: the most personal one that holds.
 -- It describes the evidence; it is not a trace of the model's arithmetic.
--- @tasks topn
 with shelves as (
     select
         article_id,
@@ -10,7 +9,7 @@ with shelves as (
 
 habits as (
     select r.group_id, shelves.shelf, count(*) as stories, sum(count(*)) over (partition by r.group_id) as total
-    from topn_barred as r
+    from already_read as r
     inner join shelves on r.article_id = shelves.article_id
     group by r.group_id, shelves.shelf
 ),
@@ -34,15 +33,16 @@ select
             when habits.stories >= 3 and habits.stories >= habits.total / 4
                 then habits.shelf || format(', as are {} of the {} stories they read', habits.stories, habits.total)
         end,
-        buzz.buzz,
+        readership.in_words,
         'published on ' || strftime(a.published_at, '%-d %B %Y'),
         'not yet read by them'
     ) as reason
 from examples as e
-inner join settings as s on s.task = 'topn'
+cross join settings as s
 inner join articles as a on e.article_id = a.article_id
 inner join shelves on e.article_id = shelves.article_id
 left join likes on e.example_id = likes.example_id
-left join topn_barred as r on e.group_id = r.group_id and likes.like_id = r.article_id
+left join already_read as r on e.group_id = r.group_id and likes.like_id = r.article_id
 left join habits on e.group_id = habits.group_id and shelves.shelf = habits.shelf
-left join story_buzz as buzz on e.occurred_at = buzz.occurred_at and e.article_id = buzz.article_id
+left join story_readership as readership
+    on e.occurred_at = readership.occurred_at and e.article_id = readership.article_id

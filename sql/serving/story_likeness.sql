@@ -1,11 +1,8 @@
 -- One row is the story, among its reader's last twenty, that an example's story is most like in its words.
 -- like_id: The story that they read.
 -- cosine: Of the two stories' TF-IDF vectors.
--- @tasks topn
 with batch as (
-    select e.*
-    from examples as e
-    inner join settings as s on s.task = 'topn'
+    select * from examples
 ),
 
 latest as (

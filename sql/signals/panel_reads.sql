@@ -1,13 +1,17 @@
 -- One row is a known read by a reader on the panel: a fixed sample, which bounds the cost of comparing readers.
+-- reader_number: Stands for the reader, and is quicker to join on.
 -- nth: Counts the story's readers on the panel from 1, in the order that they became known.
 -- @cache
--- @tasks click topn
 select
     r.user_id,
+    hash(r.user_id) as reader_number,
     r.article_id,
     r.known_at,
     r.read_number,
     row_number() over (partition by r.article_id order by r.known_at, r.user_id) as nth
-from known_reads as r
+from stored_known_reads as r
 cross join panel_size as p
-where r.is_counted and hash(r.user_id) % 10000 < 10000 * p.share
+where
+    r.is_counted
+    and r.counts_until > (select greatest(s.test_from, s.bots_known_by) from settings as s)
+    and hash(r.user_id) % 10000 < 10000 * p.share

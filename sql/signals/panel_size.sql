@@ -1,7 +1,6 @@
 -- One row: the share of readers whose reads are compared with each other. It is all of them on a small site.
 -- share: At most 1, and small enough that the training period has about 500,000 such reads.
 -- @fitted
--- @tasks click topn
 select least(500000 / greatest(count(*), 1), 1) as share
-from known_reads as r
+from stored_known_reads as r
 inner join settings as s on r.known_at < s.test_from

@@ -2,7 +2,6 @@
 -- profile_id: As in `list_profiles`.
 -- recency: 1 for the latest.
 -- @cache
--- @tasks click topn
 with profiles as (
     select distinct profile_id, user_id, day_at
     from list_profiles

@@ -1,9 +1,8 @@
 -- One row is one of the last five stories that a list's reader is known to have read.
 -- recency: 1 for the latest.
 -- @cache
--- @tasks click topn
 with batch as (
-    select * from lists
+    select * from stored_task_lists
 ),
 
 numbers as (

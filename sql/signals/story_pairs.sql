@@ -1,12 +1,10 @@
 -- One row counts the panel's readers who opened two stories within three reads, as it stood when that changed.
 -- from_id: The story read.
 -- article_id: The story read near it.
--- pair_id: hash(hash(from_id), hash(article_id)), which is quicker to join on than the two.
 -- covisits: Readers so far, in either order.
 -- transitions: Readers so far who opened it straight after.
 -- until_at: When the count next changed.
 -- @cache
--- @tasks click topn
 with reads as (
     select * from panel_reads
 ),
@@ -32,7 +30,6 @@ moments as (
     select
         from_id,
         article_id,
-        hash(hash(from_id), hash(article_id)) as pair_id,
         known_at,
         count(*)::integer as covisits,
         sum((step = 1)::integer)::integer as transitions
@@ -43,10 +40,9 @@ moments as (
 select
     from_id,
     article_id,
-    pair_id,
     known_at,
     (sum(covisits) over so_far)::integer as covisits,
     (sum(transitions) over so_far)::integer as transitions,
     lead(known_at, 1, timestamp '9999-01-01') over so_far as until_at
 from moments
-window so_far as (partition by pair_id order by known_at rows unbounded preceding)
+window so_far as (partition by hash(hash(from_id), hash(article_id)) order by known_at rows unbounded preceding)

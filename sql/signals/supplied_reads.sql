@@ -2,11 +2,10 @@
 -- An entry dated after the history's first impression could not have been known then, and is left out.
 -- recency: 1 for the latest.
 -- @cache
--- @tasks click topn
 with first_lists as (
-    select history_id, min(occurred_at) as occurred_at
-    from click_lists
-    where history_id in (select lists.history_id from lists)
+    select history_id, min(clock_at) as occurred_at
+    from impressions
+    where shown_id = group_id and history_id in (select l.history_id from stored_task_lists as l)
     group by all
 ),
 

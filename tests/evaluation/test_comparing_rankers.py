@@ -4,7 +4,7 @@ from importlib.util import find_spec
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
-from rows import at, insert, insert_lists
+from rows import at, insert, insert_lists, settle
 from sites import insert_reads, insert_shown, load_site
 from sklearn.linear_model import Ridge
 
@@ -141,7 +141,8 @@ def test_top_tens_of_the_whole_catalogue_do_not_depend_on_the_batches(site, monk
 def test_a_story_in_an_undated_history_is_not_first_opened_later(warehouse):
     insert_reads(warehouse, ("v", "a", 0), ("v", "b", 0), ("u", "a", 30), ("u", "b", 30))
     insert(warehouse, "raw_histories", [{"user_id": "u", "history_id": 1, "position": 1, "article_id": "a"}])
-    assert warehouse.rows("select user_id, article_id from topn_truth where is_reachable") == [("u", "b")]
+    settle(warehouse)
+    assert warehouse.rows("select user_id, article_id from task_topn_reads where is_reachable") == [("u", "b")]
 
 
 def test_lists_with_no_times_are_not_sliced_by_story_age(db):

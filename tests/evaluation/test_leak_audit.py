@@ -157,7 +157,7 @@ def test_with_no_times_other_folds_and_supplied_histories_are_fair(warehouse):
     insert(warehouse, "raw_histories", entries)
     own_history = "r.history_id = (select history_id from lists l where l.group_id = e.group_id)"
     cases = {
-        "other_folds": (known("count(*)", "click", "1 + hash(f.user_id) % 5 != e.fold"), PASSES),
+        "other_folds": (known("count(*)", "click", "1 + ('0x' || left(md5(f.user_id), 4))::int % 5 != e.fold"), PASSES),
         "in_history": (story("count(*)", "histories", own_history), PASSES),
         "all_training": (known("count(*)", "click", "true"), BOTH),
         "other_readers": (story("count_if(is_clicked)", "impressions", "r.user_id != e.user_id"), FUTURE),

@@ -6,6 +6,7 @@ import pytest
 from rows import at, insert, insert_lists
 from sites import insert_reads, insert_shown
 
+from newsrec import pipeline
 from newsrec.warehouse.scope import Scope
 from newsrec.warehouse.settings import resolve
 
@@ -13,6 +14,7 @@ from newsrec.warehouse.settings import resolve
 def last_list(warehouse, family, task="click", cut=None, replay=None):
     """{story: {feature: value}} for the latest list."""
     with Scope(warehouse, resolve(warehouse, task, cut, replay)) as scope:
+        scope.materialise(f"features_{family}")
         rows = scope.frame(f"from examples inner join features_{family} using (example_id)")
     rows = rows.filter(pl.col("occurred_at") == pl.col("occurred_at").max())
     return {row["article_id"]: row for row in rows.iter_rows(named=True)}
@@ -35,9 +37,9 @@ def test_counters_match_a_direct_sum_for_any_batch_of_lists(warehouse, step_minu
     moments = np.arange(1, 20) * step_minutes
     insert_shown(warehouse, *(("u", "a b+", int(moment)) for moment in moments))
     with Scope(warehouse, resolve(warehouse, "click")) as scope:
-        lists = scope.frame("from lists where user_id = 'u' order by occurred_at")
+        lists = pipeline.lists(scope).filter(user_id="u")
         for chosen in (slice(None), slice(9, 10), slice(6, None, 5)):
-            scope.replace("lists", lists[chosen])
+            pipeline.candidates(scope, lists[chosen])
             found = scope.frame("from examples inner join features_popularity using (example_id) order by occurred_at")
             ages = moments[chosen, None] - minutes - 1
             expected = np.where(ages >= 0, np.exp(-ages.clip(0) / 720), 0).sum(axis=1)

@@ -3,7 +3,7 @@ from itertools import permutations, product
 import numpy as np
 import polars as pl
 import pytest
-from rows import at, insert
+from rows import at, insert, settle
 from sklearn.metrics import ndcg_score, roc_auc_score
 
 from newsrec.evaluation.scorecard import as_predictions
@@ -24,7 +24,7 @@ def measure(warehouse, examples, task="click", view="ranking_metrics"):
     """{metric: [a value for each list that has one]}"""
     with Scope(warehouse) as scope:
         scope.configure(task=task, test_from=at(days=5))
-        scope.replace("predictions", as_predictions(scope, "m", "all", examples))
+        scope.replace("predictions", as_predictions(scope.task, "m", "all", examples))
         return dict(scope.rows(f"select metric, list(value order by group_id) from {view} group by all"))
 
 
@@ -74,7 +74,8 @@ def test_topn_counts_the_reads_that_missed_the_list(warehouse):
     reads = [("v", story, at(days=1)) for story in ("a0", "a1", "far")]
     reads += [("u", story, at(days=9, hours=1)) for story in ("a1", "far", "unknown at midnight")]
     insert(warehouse, "raw_events", pl.DataFrame(reads, ["user_id", "article_id", "occurred_at"], orient="row"))
-    group_id = warehouse.value("select group_id from topn_truth where user_id = 'u'")
+    settle(warehouse)
+    group_id = warehouse.value("select group_id from task_topn_reads where user_id = 'u'")
     found = measure(warehouse, scored([(0, 2), (1, 1)]).with_columns(group_id=pl.lit(group_id)), "topn")
     assert found["recall@10"] == [0.5]
     assert found["ndcg@10"] == pytest.approx([(1 / np.log2(3)) / (1 + 1 / np.log2(3))])

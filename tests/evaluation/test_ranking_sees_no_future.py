@@ -7,7 +7,8 @@ import pytest
 from polars.testing import assert_frame_equal
 from sites import load_site
 
-from newsrec.evaluation.features import families, read_features
+from newsrec import pipeline
+from newsrec.families import families
 from newsrec.text import fit_vectors
 from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.scope import Scope
@@ -46,16 +47,16 @@ def scramble(scope, shown_from, outcomes_from):
 def features(warehouse, task, replay, split, change=None):
     """The features of the lists at one moment in the middle of a split."""
     with Scope(warehouse, resolve(warehouse, task, CUT, replay)) as scope:
-        lists = scope.frame("from lists").filter(split=split)
+        lists = pipeline.lists(scope).filter(split=split)
         moment = lists["occurred_at"].sort()[len(lists) * 2 // 3]
-        scope.replace("lists", lists.filter(occurred_at=moment))
+        pipeline.candidates(scope, lists.filter(occurred_at=moment))
         scope.replace("examples", "from examples")
         if split == "train":  # the vocabulary is a statistic of the whole training period
             scope.replace("training_articles", "from training_articles")
         if change:
             change(scope, moment)
         fit_vectors(scope)
-        return read_features(scope, families(scope))
+        return pipeline.features(scope, families(scope))
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,8 @@ from polars.testing import assert_frame_equal
 from rated import rating_log, store
 from rows import at, insert
 
-from newsrec.evaluation.features import families, read_features
+from newsrec import pipeline
+from newsrec.families import families
 from newsrec.warehouse.definitions import shipped_definitions
 from newsrec.warehouse.scope import Scope
 from newsrec.warehouse.settings import resolve
@@ -20,7 +21,7 @@ def rated(user, story, minute, rating, **more):
 
 def features(scope, feature_set=None):
     wanted = [family for family in families(scope) if feature_set in (None, family.feature_set)]
-    return read_features(scope, wanted).drop("label")
+    return pipeline.features(scope, wanted).drop("label")
 
 
 def test_means_and_residuals_use_what_was_known_at_the_time(warehouse):

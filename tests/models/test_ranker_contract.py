@@ -10,9 +10,10 @@ import pytest
 from sites import load_site
 from sklearn.linear_model import LogisticRegression
 
-from newsrec.evaluation.batches import sized_lists, training_batch
-from newsrec.evaluation.features import families, read_features
+from newsrec import pipeline
+from newsrec.evaluation.batches import training_batch
 from newsrec.evaluation.training import read_training
+from newsrec.families import families
 from newsrec.models.rankers import RANKERS
 from newsrec.models.rankers.auto import Auto
 from newsrec.models.rankers.plugged import Plugged
@@ -28,17 +29,19 @@ def data(tmp_path_factory):
     """Training, and test examples that include an unknown reader, an unknown story and an empty history."""
     db = load_site(tmp_path_factory.mktemp("site") / "site.duckdb")
     with open_warehouse(db) as warehouse, Scope(warehouse, resolve(warehouse, "click")) as scope:
-        lists, usable = sized_lists(scope), families(scope)
-        training = read_training(scope, training_batch(lists.filter(split="train"), "click"), usable, usable)
+        lists, usable = pipeline.lists(scope), families(scope)
+        training = read_training(scope, training_batch(lists.filter(split="train"), scope.task), usable, usable)
         training.reads()
-        tested = lists.filter(split="test").drop("size").head(20)
+        tested = lists.filter(split="test").head(20)
         stranger = pl.when(pl.int_range(pl.len()) < 4).then(pl.lit("stranger")).otherwise("user_id").alias("user_id")
-        scope.replace("lists", tested.with_columns(stranger, history_id=pl.when(pl.int_range(pl.len()) == 5).then(7)))
+        pipeline.candidates(
+            scope, tested.with_columns(stranger, history_id=pl.when(pl.int_range(pl.len()) == 5).then(7))
+        )
         scope.replace(
             "examples",
             "select * replace (if(example_id % 7 = 0, 'unheard of', article_id) as article_id) from examples",
         )
-        yield training, read_features(scope, usable)
+        yield training, pipeline.features(scope, usable)
 
 
 @pytest.mark.parametrize("name", MAKERS)

@@ -6,8 +6,9 @@ import polars as pl
 import pytest
 
 import newsrec
+from newsrec.tasks import TASKS
 from newsrec.warehouse.file import open_warehouse
-from newsrec.warehouse.runs import MAIN_METRIC, record_run
+from newsrec.warehouse.runs import record_run
 
 
 def store(db, scores, differences, task="topn", readers=20, **settings):
@@ -16,7 +17,7 @@ def store(db, scores, differences, task="topn", readers=20, **settings):
     def split(contender):
         return [*contender.split("/"), "all"][:2]
 
-    key = {"task": task, "slice": "all", "metric": MAIN_METRIC[task], "n": readers}
+    key = {"task": task, "slice": "all", "metric": TASKS[task].main_metric, "n": readers}
     names = ("model", "feature_set", "versus_model", "versus_feature_set")
     defaults = {"test_from": "2024-01-01 00:00:00", "replay": "live", "is_temporal": True}
     with open_warehouse(db) as warehouse, record_run(warehouse, f"compare {task}", defaults | settings) as run:

@@ -21,7 +21,7 @@ def test_a_forgotten_reader_is_in_no_table_no_byte_and_no_later_load(db, tmp_pat
     assert GONE.encode() in db.read_bytes()
 
     result = cli("forget", GONE, "--format", "csv")
-    assert result.stdout.split()[1:] == [
+    assert [line for line in result.stdout.split()[1:] if not line.startswith("stored_")] == [
         f"{table},1" for table in ("group_metrics", "my_pairs", "raw_events", "raw_impressions", "rejected_rows")
     ]
     assert GONE.encode() not in db.read_bytes()

@@ -4,7 +4,7 @@ import shutil
 import numpy as np
 import polars as pl
 import pytest
-from rows import at, insert, insert_lists
+from rows import at, insert, insert_lists, settle
 from sklearn import metrics
 from sklearn.isotonic import IsotonicRegression
 
@@ -18,7 +18,6 @@ from newsrec.studies.reads.measures import Ranks, choose_rule, reader_totals
 from newsrec.studies.reads.trial import read_trial
 from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.scope import Scope
-from newsrec.warehouse.settings import store_defaults
 
 
 def read(warehouse, *events):
@@ -28,7 +27,7 @@ def read(warehouse, *events):
         for user, story, day, *strong in events
     ]
     insert(warehouse, "raw_events", rows)
-    store_defaults(warehouse)
+    settle(warehouse)
 
 
 def pairs(matrix, user_ids, article_ids):
@@ -49,7 +48,7 @@ def test_undated_histories_of_earlier_lists_count_for_the_click_task(warehouse):
     insert_lists(warehouse, [row | {"shown": "a+ b"} for row in lists])
     entries = [{"user_id": user, "history_id": day, "article_id": f"old{day}"} for day, user in enumerate("uv")]
     insert(warehouse, "raw_histories", [entry | {"position": 1} for entry in entries])
-    store_defaults(warehouse)
+    settle(warehouse)
     with Scope(warehouse) as scope:
         scope.configure(test_from=at(days=1))
         data = training_reads(scope).crowd

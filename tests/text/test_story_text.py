@@ -10,14 +10,20 @@ from sklearn.preprocessing import normalize
 
 from newsrec import NewsrecError
 from newsrec.simulation import Site
-from newsrec.text import fit_vectors, fit_words, refresh
+from newsrec.text import fit_vectors, fit_words
 from newsrec.warehouse.install import install, installed_views
-from newsrec.warehouse.scope import Scope
+from newsrec.warehouse.scope import FileScope, Scope
 
 ENGLISH = "The dogs are running in the parks"
 PORTUGUESE = "Os meninos não gostam das novas escolas"
 DANISH = "Hundene løber efter nogle biler og ud af byen"
 GERMAN = "Die Hunde laufen mit den Katzen durch Häuser"
+
+
+def refresh(warehouse, language=None):
+    with warehouse.transaction(), FileScope(warehouse) as scope:
+        fit_words(scope, language)
+        fit_vectors(scope)
 
 
 def publish(warehouse, *titles, day=0, language=None, **fields):
@@ -26,8 +32,7 @@ def publish(warehouse, *titles, day=0, language=None, **fields):
     rows = [{"article_id": f"s{i}", "title": title} for i, title in enumerate(titles, first)]
     insert(warehouse, "raw_articles", [row | {"published_at": at(days=day)} | fields for row in rows])
     warehouse.execute("update settings set test_from = $1", at(days=10))
-    with warehouse.transaction():
-        refresh(warehouse, language)
+    refresh(warehouse, language)
 
 
 def terms(db, story="s0"):

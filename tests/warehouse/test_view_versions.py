@@ -63,8 +63,8 @@ def test_an_override_changes_its_readers_versions_and_no_others(db, override):
 
 
 def test_an_override_with_no_header_keeps_the_tags_and_comments():
-    shipped = shipped_definitions()["topn_truth"]
-    mine = Definition("topn_truth", "select 1", "override")
+    shipped = shipped_definitions()["first_reads"]
+    mine = Definition("first_reads", "select 1", "override")
     assert (mine.tags, mine.comment, mine.column_comments) == (shipped.tags, shipped.comment, shipped.column_comments)
 
 

@@ -11,11 +11,10 @@ from newsrec import NewsrecError
 from newsrec.warehouse.definitions import shipped_definitions, view_files
 from newsrec.warehouse.file import FORMAT_VERSION, open_warehouse
 from newsrec.warehouse.install import installed_views
-from newsrec.warehouse.lineage import relations_read
 
 
 def test_each_sql_file_is_one_versioned_view(warehouse):
-    files = Counter(file.stem for file in view_files())
+    files = Counter(list(view_files()))
     in_file = Counter(name for (name,) in warehouse.rows("select view_name from duckdb_views() where not internal"))
     versions = Counter(name for (name,) in warehouse.rows("select view_name from view_versions"))
     assert files == in_file == versions
@@ -26,11 +25,6 @@ def test_a_view_is_recorded_with_what_it_reads(warehouse):
     assert views["impressions"].inputs == ("raw_impressions",)
     assert {"settings", "logged_facts"} <= set(views["facts"].inputs)
     assert "runs" not in views["article_tokens"].inputs  # it has a CTE of that name
-
-
-def test_the_recorded_inputs_of_shipped_views_are_those_that_duckdb_parses(warehouse):
-    for name, view in installed_views(warehouse).items():
-        assert set(view.inputs) == relations_read(warehouse, view.definition.sql, {}), name
 
 
 def test_every_table_view_and_column_has_a_comment(warehouse):

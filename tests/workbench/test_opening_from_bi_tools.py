@@ -8,10 +8,11 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, skip_unless_in_ci
 
 import newsrec
 from newsrec.simulation import Site
+from newsrec.state import refresh_if_stale
 from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.install import installed_views
 from newsrec.warehouse.settings import resolve
@@ -45,7 +46,7 @@ DASHBOARDS = [file.stem for file in (ROOT / "sql" / "dashboards").glob("*.sql")]
 def outside():
     python = Path(os.environ.get("NEWSREC_BI_PYTHON", ROOT / ".venv-bi" / "bin" / "python"))
     if not python.exists():
-        pytest.skip(f"no Python with DuckDB 1.4 at {python}; see .ci/run")
+        skip_unless_in_ci(f"no Python with DuckDB 1.4 at {python}; see .ci/run")
 
     def run(script, *args):
         result = subprocess.run([python, "-c", script, *args], capture_output=True, text=True, check=False)
@@ -70,6 +71,7 @@ def test_duckdb_14_computes_every_view_of_every_task(outside, loaded, task):
     with open_warehouse(loaded) as warehouse:
         settings = resolve(warehouse, task)
         warehouse.execute("update settings set task = $1, test_from = $2", task, settings.test_from)
+        refresh_if_stale(warehouse)
         views = installed_views(warehouse)
     order = TopologicalSorter({name: view.inputs for name, view in views.items()}).static_order()
     counts = outside(SELECT_ALL, loaded, *(name for name in order if name in views))

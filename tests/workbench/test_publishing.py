@@ -204,5 +204,6 @@ def test_a_full_copy_holds_no_evidence_and_only_the_columns_that_are_named(db, t
 def test_each_shipped_table_is_allowed_or_known_to_be_left_out():
     allowed = {"file_info", *ALLOWED["whole"].split(), *ALLOWED["loaded"]}
     private = {"broken_views", "forgotten_readers", "pages", "rejected_rows", "remembered_options", "stored_models"}
-    bookkeeping = {"repeated_rows", "source_revisions"}
-    assert shipped_tables() - private - bookkeeping == allowed
+    bookkeeping = {"repeated_rows", "source_revisions", "state_inputs"}
+    state = {f"stored_{name}" for name, definition in shipped_definitions().items() if definition.is_stored}
+    assert (shipped_tables() | state) - private - bookkeeping == allowed

@@ -7,7 +7,7 @@ TITLE = "What readers would see"
 
 
 def build(contest: Contest) -> Row | None:
-    if contest.run.task == "rating":
+    if not contest.task.is_ranking:
         return None
     models = list(dict.fromkeys([contest.pick[0], (contest.baseline or contest.pick)[0]]))
     query = contest.query("sample_lists", model=models[0], baseline=models[-1])

@@ -6,6 +6,7 @@ from datetime import timedelta
 from newsrec.errors import NewsrecError
 from newsrec.studies.reads.findings import FEED, FULL, TITLE
 from newsrec.studies.reads.trial import Trial, read_trial
+from newsrec.tasks import LISTS_FOR_READERS
 from newsrec.warehouse.runs import RunWriter
 from newsrec.warehouse.scope import Scope
 from newsrec.warehouse.settings import Moment, resolve, supported_tasks
@@ -36,12 +37,16 @@ class Plan:
 
 def make_plan(scope: Scope, run: RunWriter, test_from: Moment | None, test_days: int) -> Plan:
     """Set the scope's cut, and record the plan in the run. Refuses data that the study cannot run on."""
-    if "topn" not in supported_tasks(scope):
+    scope.materialise("task_periods")
+    if LISTS_FOR_READERS.name not in supported_tasks(scope):
         raise NewsrecError("The reads study needs reads, clicks or ratings with times, and this file has none.")
-    settings = resolve(scope, "topn", test_from)
+    settings = resolve(scope, LISTS_FOR_READERS.name, test_from)
     scope.configure(**vars(settings))
+    scope.materialise("articles", "article_texts")
     cut = settings.test_from
-    [(first, last)] = scope.rows("select first_at::date, last_at::date from task_periods where task = 'topn'")
+    [(first, last)] = scope.rows(
+        "select first_at::date, last_at::date from task_periods where task = $1", settings.task
+    )
     training_days = (cut.date() - first).days
     if training_days < 2:
         raise NewsrecError(
@@ -92,6 +97,7 @@ def _texts(scope: Scope) -> dict[str, list[str]]:
         if present.intersection(added):
             fields = [*fields, *(field for field in added if field in present)]
             scope.configure(text_fields=fields)
+            scope.materialise("vocabulary")
             if scope.value("select count(*) from vocabulary"):
                 texts[name] = fields
     if not texts:

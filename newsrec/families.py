@@ -1,0 +1,76 @@
+"""Feature families: the `features_*` views, handed to Polars."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import duckdb
+import polars as pl
+
+from newsrec.errors import NewsrecError
+from newsrec.warehouse.connection import quoted
+from newsrec.warehouse.definitions import FEATURE_PREFIX
+from newsrec.warehouse.scope import Scope
+
+
+class BrokenFamily(NewsrecError):
+    """A feature view fails, or does not give one row of numbers for an example."""
+
+    def __init__(self, family: str, problem: str) -> None:
+        super().__init__(f"The feature family {family} cannot be used. {problem}")
+        self.family, self.problem = family, problem
+
+
+@dataclass(frozen=True)
+class Family:
+    """A `features_*` view."""
+
+    name: str
+    feature_set: str  # the first rating feature set that includes it
+    is_own: bool  # added by the analyst
+
+    @property
+    def view(self) -> str:
+        return FEATURE_PREFIX + self.name
+
+
+def families(scope: Scope) -> list[Family]:
+    """Every feature family of the scope's task, leaking or not."""
+    definitions = (view.definition for name, view in sorted(scope.views.items()) if name.startswith(FEATURE_PREFIX))
+    return [
+        Family(d.name.removeprefix(FEATURE_PREFIX), d.feature_set, d.origin == "feature")
+        for d in definitions
+        if d.serves(scope.task.name)
+    ]
+
+
+def family_columns(scope: Scope, family: Family, ids: pl.Series) -> list[pl.Series]:
+    """A family's columns, in the order of these examples' ids."""
+    rows = _rows(scope, family)
+    given = rows.select(pl.col("example_id").cast(pl.Int64)).with_row_index()
+    places = ids.to_frame().join(given, "example_id", "left", maintain_order="left")
+    if places.height > len(ids):
+        repeats = places["example_id"].value_counts(sort=True).row(0)
+        raise BrokenFamily(
+            family.name,
+            "It must give one row for an example, but example_id {} has {}. A join that matches several rows "
+            "needs GROUP BY example_id.".format(*repeats),
+        )
+    values = pl.exclude("example_id").cast(pl.Float32)
+    finite = rows.select(pl.when(values.is_finite()).then(values).name.prefix(f"{family.name}."))
+    return finite.select(pl.all().gather(places["index"])).get_columns()
+
+
+def _rows(scope: Scope, family: Family) -> pl.DataFrame:
+    try:
+        scope.materialise(family.view)
+        return scope.frame(f"from {quoted(family.view)}")
+    except duckdb.OutOfMemoryException:
+        raise
+    except (duckdb.Error, pl.exceptions.ComputeError) as error:
+        raise BrokenFamily(family.name, str(error)) from error
+
+
+def feature_columns(frame: pl.DataFrame, wanted: Iterable[Family]) -> list[str]:
+    """The columns of the features stage's frame that come from these families."""
+    prefixes = tuple(f"{family.name}." for family in wanted)
+    return [column for column in frame.columns if column.startswith(prefixes)]

@@ -1,0 +1,40 @@
+"""Noticing which tables have changed since the stored state was made. See `input_checksums`."""
+
+from collections.abc import Collection, Mapping
+
+from newsrec.warehouse.connection import Connection, literal
+
+LOGS = ("raw_ratings", "raw_events", "raw_impressions", "raw_histories")
+
+Sums = dict[str, tuple[int, int]]  # each table's rows, and the sum of their hashes
+
+
+def recorded(db: Connection) -> Sums:
+    return {name: (n, checksum) for name, n, checksum in db.rows("from state_inputs")}
+
+
+def record(db: Connection, sums: Sums) -> None:
+    db.execute("delete from state_inputs")
+    rows = ", ".join(f"({literal(name)}, {n}, {checksum})" for name, (n, checksum) in sums.items())
+    db.execute(f"insert into state_inputs values {rows}")
+
+
+def of_logs(db: Connection) -> Sums:
+    return _measured(db, "in")
+
+
+def of_others(db: Connection) -> Sums:
+    return _measured(db, "not in")
+
+
+def log_sizes(db: Connection) -> dict[str, int]:
+    """Far quicker than `of_logs`, as nothing is hashed."""
+    return dict(db.rows(f"select name, n from input_checksums where name in {LOGS}"))
+
+
+def differing(before: Mapping[str, object], after: Mapping[str, object], among: Collection[str] = ()) -> set[str]:
+    return {name for name in among or {*before, *after} if before.get(name) != after.get(name)}
+
+
+def _measured(db: Connection, among: str) -> Sums:
+    return {name: (n, total) for name, n, total in db.rows(f"from input_checksums where name {among} {LOGS}")}

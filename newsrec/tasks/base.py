@@ -1,0 +1,68 @@
+"""What a task says about itself. Its lists, candidates and truth are SQL, in sql/tasks/<name>."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+
+@dataclass(frozen=True)
+class Wording:
+    """How the report speaks of a task."""
+
+    question: str
+    unit: str  # one of its lists
+    score: str  # leads up to the main metric's value
+    plain_metric: str  # the metric that is easiest to put in words
+    in_practice: str  # those words, with {} for the figure
+
+
+@dataclass(frozen=True)
+class Split:
+    """How much there is on each side of the cut."""
+
+    test_from: datetime
+    training_lists: int
+    counts: Mapping[str, int]  # the row of the task's counts.sql
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    needs: str  # the data that it needs, in words
+    main_metric: str
+    baselines: tuple[str, ...]
+    wording: Wording
+    # True: it orders a list's stories, with the rankers and sql/features/ranking. False: it predicts each label.
+    is_ranking: bool = True
+    # How many stories count as the top of a list.
+    depth: int | None = None
+    # The clean view whose rows are its examples. None: a list may hold any story of the task's catalogue.sql, so
+    # models rank a shortlist, and only each list's top is kept.
+    log: str | None = None
+    # How long after a list is made its truth goes on growing.
+    truth_window: timedelta = timedelta(0)
+    # Whether a dated entry of a supplied history is a read like any other, or only an input of its own impressions.
+    pools_histories: bool = True
+    # The cut is rounded down to this, if given, and so is the length of a training block.
+    cut_step: timedelta | None = None
+    # The most lists that models learn from, and from how many of the latest different times.
+    most_training_lists: int | None = None
+    most_training_times: int | None = None
+    # Raises NewsrecError if the split leaves too little data. Returns notes on what the test cannot measure.
+    review: Callable[[Split], list[str]] = lambda split: []
+
+    @property
+    def ranks_catalogue(self) -> bool:
+        return self.log is None
+
+    @property
+    def sign(self) -> int:
+        """1 if more of the main metric is better, and -1 if it is an error."""
+        return 1 if self.is_ranking else -1
+
+    def view(self, file: str) -> str:
+        """The view that is made from a file in the task's folder of SQL."""
+        return f"task_{self.name}_{file}"
+
+    def rounded(self, cut: datetime) -> datetime:
+        return cut - (cut - datetime(1970, 1, 1)) % self.cut_step if self.cut_step else cut

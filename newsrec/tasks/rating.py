@@ -1,0 +1,19 @@
+"""rating: how much will a reader like a story?"""
+
+from newsrec.tasks.base import Task, Wording
+
+TASK = Task(
+    name="rating",
+    needs="ratings",
+    main_metric="mse",
+    baselines=("most_frequent", "mean", "reader_mean"),
+    wording=Wording(
+        question="Predicting how a reader will rate a story",
+        unit="rating",
+        score="Its squared error (MSE) is",
+        plain_metric="mae",
+        in_practice="misses the real rating by {} points on average",
+    ),
+    is_ranking=False,
+    log="ratings",
+)

@@ -1,0 +1,30 @@
+-- What the stored state was made from. The tables `stored_*` themselves take their columns from their views.
+
+create table if not exists state_versions (
+    view_name varchar not null,
+    version varchar,
+    settings varchar,
+    inputs varchar[]
+);
+comment on table state_versions is 'One row is a view whose rows are kept in the table stored_<view>.';
+comment on column state_versions.version is 'The version of the view that made the rows; null until they are made.';
+comment on column state_versions.settings is 'A hash of those settings that the rows depend on.';
+comment on column state_versions.inputs is 'The view itself, and all that it reads, directly or not.';
+
+create table if not exists state_inputs (name varchar not null, n bigint not null, checksum hugeint not null);
+comment on table state_inputs is 'One row is a row of `input_checksums`, as it was when the stored state was made.';
+
+create table if not exists task_rules (
+    task varchar not null,
+    is_ranking boolean not null,
+    depth integer,
+    log varchar,
+    truth_window interval not null,
+    pools_histories boolean not null
+);
+comment on table task_rules is 'One row is a task, with what shared views need to know of it. It is set by newsrec.';
+comment on column task_rules.is_ranking is 'Whether it orders the stories of a list, and does not predict a rating.';
+comment on column task_rules.depth is 'How many stories count as the top of a list.';
+comment on column task_rules.log is 'The clean view whose rows are its examples; null if a list may hold any story.';
+comment on column task_rules.truth_window is 'How long after a list is made its truth goes on growing.';
+comment on column task_rules.pools_histories is 'Whether a dated entry of a supplied history is a read like any other.';

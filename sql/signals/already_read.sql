@@ -1,0 +1,17 @@
+-- One row is a story that a list's reader has already opened. No list that newsrec makes may hold it.
+-- read_at: When they first did; null if only an undated history says so.
+-- @cache
+with opened as (
+    select user_id, article_id, read_at from stored_first_reads
+    union all
+    select known_as, article_id, read_at from stored_first_reads
+    where known_as != user_id
+    union all
+    select user_id, article_id, null from stored_undated_reads
+)
+
+select l.group_id, opened.article_id, min(opened.read_at) as read_at
+from stored_task_lists as l
+inner join opened on l.user_id = opened.user_id
+where coalesce(l.occurred_at > opened.read_at, true)
+group by all

@@ -1,0 +1,23 @@
+-- One row is a reader's first known read of a story, by an event, click or rating. These are readers' histories.
+-- read_at: When a running site would have learnt of it.
+-- is_counted: Whether it may add to popularity: the reader was not yet a known bot, nor had a cookie counted it.
+-- @stored by reader
+-- @parts user_id
+with firsts as (
+    select
+        user_id,
+        article_id,
+        min(known_at) as known_at,
+        min(due_at) as read_at,
+        not bool_and(is_from_bot and coalesce(flagged_at <= due_at, true))
+        and coalesce(min(known_at) filter (kind != 'linked') = min(known_at), false) as is_counted,
+        coalesce(min(flagged_at), timestamp '9999-01-01') as counts_until
+    from facts
+    where kind in ('rating', 'read', 'strong', 'click', 'history', 'linked')
+    group by all
+)
+
+select
+    *,
+    row_number() over (partition by user_id order by known_at, read_at, article_id) as read_number
+from firsts

@@ -1,0 +1,72 @@
+-- Whether readers like this one have opened the story. Two readers are alike by the stories that both had read
+-- before the example, counting the reader's long history and the first thirty readers of each story in it.
+-- alike_sum: The likeness of the story's last twenty readers, summed.
+-- alike_recent: That sum, with a read weighing exp(-age / 12 hours).
+-- alike_mean: The mean likeness of those readers.
+-- alike_max: The greatest likeness of one of those readers.
+-- @cache
+with batch as (
+    select e.example_id, e.group_id, e.occurred_at, e.article_id
+    from examples as e
+    inner join settings as s on s.task = 'topn'
+),
+
+moments as (
+    select distinct occurred_at, article_id from batch
+),
+
+latest as (
+    select m.*, unnest(generate_series(greatest(sizes.readers - 19, 1), sizes.readers)) as nth
+    from moments as m
+    asof inner join panel_counts as sizes on m.article_id = sizes.article_id and m.occurred_at > sizes.known_at
+),
+
+panel as (
+    select * from panel_reads
+),
+
+last_readers as (
+    select
+        c.occurred_at,
+        c.article_id,
+        a.reader_number,
+        1 / sqrt(a.read_number + 10) as weight,
+        exp(-epoch(c.occurred_at - a.known_at) / 3600 / 12) as freshness
+    from latest as c
+    inner join panel as a on c.article_id = a.article_id and c.nth = a.nth
+),
+
+first_readers as (
+    select article_id, reader_number, known_at from panel
+    where nth <= 30 and reader_number in (select last_readers.reader_number from last_readers)
+),
+
+long_reads as (
+    select l.group_id, l.occurred_at, r.article_id, 1 / sqrt(r.recency + 10) as weight
+    from stored_task_lists as l
+    inner join list_profiles as p on l.group_id = p.group_id
+    inner join profile_reads as r on p.profile_id = r.profile_id
+),
+
+alike as (
+    select r.group_id, a.reader_number, sum(r.weight) as shared
+    from long_reads as r
+    inner join first_readers as a on r.article_id = a.article_id and r.occurred_at > a.known_at
+    group by all
+),
+
+likeness as (
+    select e.example_id, l.freshness, coalesce(alike.shared, 0) * l.weight as value
+    from batch as e
+    inner join last_readers as l on e.occurred_at = l.occurred_at and e.article_id = l.article_id
+    left join alike on e.group_id = alike.group_id and l.reader_number = alike.reader_number
+)
+
+select
+    example_id,
+    sum(value)::float as alike_sum,
+    sum(value * freshness)::float as alike_recent,
+    avg(value)::float as alike_mean,
+    max(value)::float as alike_max
+from likeness
+group by all
