@@ -21,7 +21,9 @@ RowsFormat = Annotated[
     Literal["table", "csv", "json", "parquet"] | None,
     typer.Option("--format", help="Default: by the ending of --output, else table."),
 ]
-Models = Annotated[str | None, typer.Option(metavar="A,B", help="Models to compare. Default: all.")]
+Models = Annotated[
+    str | None, typer.Option(metavar="A,B", help="Models to compare, or all. Default: all but the slowest.")
+]
 TestFrom = Annotated[
     str | None,
     typer.Option(metavar="TIME", help="Start of the test period (UTC). Default: the publisher's, else the last 20%."),

@@ -5,6 +5,7 @@ import typer
 import newsrec
 from newsrec.commands._options import Cluster, Db, Format, Memory, Models, Replay, TestFrom, Threads, one_of
 from newsrec.commands._output import show, suggest
+from newsrec.commands._screen import echo
 from newsrec.paths import DEFAULT_DB
 from newsrec.tasks import TASKS
 
@@ -31,4 +32,7 @@ def compare(
         task, db=db, models=models, features=features, test_from=test_from, replay=replay, cluster=cluster
     )
     show(run.leaderboard if format == "table" else run.metrics, format)
+    if format == "table" and not run.ablations.is_empty():
+        echo("\nWhat each family of yours adds:\n")
+        show(run.ablations, format)
     suggest("report", db)

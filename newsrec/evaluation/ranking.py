@@ -9,12 +9,11 @@ from newsrec import pipeline
 from newsrec.errors import NewsrecError, check_names
 from newsrec.evaluation.batches import training_batch
 from newsrec.evaluation.catalogue import Catalogue
-from newsrec.evaluation.intervals import Contender
 from newsrec.evaluation.request import Request
-from newsrec.evaluation.scorecard import MEASURES, Assessment, Scorecard, assess
+from newsrec.evaluation.scorecard import MEASURES, Assessment, Entry, Scorecard, assess
 from newsrec.evaluation.training import check_baseline, read_training
 from newsrec.families import Family
-from newsrec.models.rankers import BASELINE, RANKERS
+from newsrec.models.rankers import RANKERS
 from newsrec.models.rankers.auto import Auto
 from newsrec.models.rankers.base import Ranker, Training
 from newsrec.models.rankers.per_reader import PerReader
@@ -33,7 +32,7 @@ MOST_READER_STORY_PAIRS = 200_000_000  # past this, the models fitted for each r
 class Scoring:
     """The work done on each batch of test lists."""
 
-    rankers: Mapping[Contender, Ranker]
+    rankers: Mapping[Entry, Ranker]
     families: Sequence[Family]
 
     @property
@@ -46,15 +45,15 @@ class Scoring:
             pipeline.candidates(scope, batch)
             examples = pipeline.features(scope, self.families)
         catalogue = None
-        for (name, feature_set), ranker in self.rankers.items():
-            with step(f"Model {name}", "scoring", is_minor=True):
+        for entry, ranker in self.rankers.items():
+            with step(f"Model {entry.model}", "scoring", is_minor=True):
                 if top and isinstance(ranker, PerReader | Random):
                     catalogue = catalogue or Catalogue(scope)
                     scored = catalogue.drawn(top) if isinstance(ranker, Random) else catalogue.top(ranker, top)
                 else:
                     scored = pipeline.scores(examples, ranker)
                     scored = pipeline.rules(scope, scored, top) if top else scored
-            yield assess(scope, name, feature_set, scored)
+            yield assess(scope, entry, scored)
 
 
 def compare_rankers(request: Request) -> pl.DataFrame:
@@ -89,7 +88,8 @@ def compare_rankers(request: Request) -> pl.DataFrame:
     scoring = Scoring(fitted, [family for family in read if _is_read(family, fitted.values())])
     for assessment in request.runner.run(scope, scoring, test):
         card.store(assessment)
-    pairs = [(one, other) for one in fitted for other in fitted if other[0] == BASELINE or one[0] == "auto"]
+    field = [(entry.model, entry.feature_set) for entry in fitted if not entry.left_out]
+    pairs = [(one, other) for one in field for other in field if other[0] in scope.task.baselines or one[0] == "auto"]
     return card.finish(pairs, counts["stories"])
 
 
@@ -113,20 +113,20 @@ def _chosen(request: Request, reader_story_pairs: int) -> dict[str, Ranker]:
 
 def _fit(
     request: Request, rankers: Mapping[str, Ranker], training: Training, learnt: Sequence[Family]
-) -> dict[Contender, Ranker]:
+) -> dict[Entry, Ranker]:
     run, feature_set = request.run, "+".join(request.feature_sets or ["all"])
-    fitted: dict[Contender, Ranker] = {}
+    fitted: dict[Entry, Ranker] = {}
     for name, ranker in rankers.items():
         if reason := ranker.why_not(training):
             run.note(f"{name} is skipped: {reason.rstrip('.')}.")
             continue
         with step(f"Model {name}", "fitting", is_minor=True):
-            fitted[name, feature_set] = ranker.fit(training)
+            fitted[Entry(name, feature_set)] = ranker.fit(training)
     if not fitted:
         raise NewsrecError(f"No model is left to compare. {' '.join(run.notes[-len(rankers) :])}")
-    run.settings["tuned"] = {name: ranker.tuned for (name, _), ranker in fitted.items() if ranker.tuned}
+    run.settings["tuned"] = {entry.model: ranker.tuned for entry, ranker in fitted.items() if ranker.tuned}
 
-    if isinstance(auto := fitted.get(("auto", feature_set)), Auto):
+    if isinstance(auto := fitted.get(Entry("auto", feature_set)), Auto):
         if auto.learnt is None:
             run.note(f"auto uses {auto.tuned['choice']}: on the latest training lists, its network was no clear gain.")
         importance = pl.DataFrame([*auto.importance.items()], {"family": str, "importance": float}, orient="row")
@@ -135,5 +135,5 @@ def _fit(
         for family in (family for family in learnt if family.is_own):
             others = [column for column in training.columns if not column.startswith(f"{family.name}.")]
             with step(f"Fitting auto without {family.name}"):
-                fitted["auto", f"{feature_set} without {family.name}"] = Auto().fit(replace(training, columns=others))
+                fitted[Entry("auto", feature_set, family.name)] = Auto().fit(replace(training, columns=others))
     return fitted

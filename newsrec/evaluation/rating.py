@@ -10,7 +10,7 @@ from newsrec.errors import NewsrecError, check_names
 from newsrec.evaluation.intervals import Contender
 from newsrec.evaluation.rating_sets import SETS, read_sets
 from newsrec.evaluation.request import Estimator, Request
-from newsrec.evaluation.scorecard import Scorecard
+from newsrec.evaluation.scorecard import Entry, Scorecard
 from newsrec.limits import one_blas_thread
 from newsrec.models.correction import Floats, standardiser
 from newsrec.models.plain_raters import PAPER_MODELS, fit_predict, most_frequent
@@ -37,9 +37,10 @@ def compare_raters(request: Request) -> pl.DataFrame:
         train = train.tail(MOST_ROWS)
 
     card, contenders, ratings = Scorecard(request.run, request.scope), [], train["label"].to_numpy()
-    for contender, scores in _scores(request, train, test, sets):
-        card.add(*contender, test.with_columns(score=scores.clip(ratings.min(), ratings.max())))
-        contenders.append(contender)
+    for entry, scores in _scores(request, train, test, sets):
+        card.add(entry, test.with_columns(score=scores.clip(ratings.min(), ratings.max())))
+        if not entry.left_out:
+            contenders.append((entry.model, entry.feature_set))
     if not contenders:
         raise NewsrecError("Nothing is left to compare. Try other --models or --features.")
     return card.finish(_pairs(contenders, list(sets)))
@@ -47,19 +48,19 @@ def compare_raters(request: Request) -> pl.DataFrame:
 
 def _scores(
     request: Request, train: pl.DataFrame, test: pl.DataFrame, sets: Mapping[str, list[str]]
-) -> Iterator[tuple[Contender, Floats]]:
+) -> Iterator[tuple[Entry, Floats]]:
     chosen, ratings = [name for name in MODELS if request.wants(name)], train["label"].to_numpy()
     baselines = {
         "most_frequent": np.full(len(test), most_frequent(ratings)),
         "mean": np.full(len(test), ratings.mean()),
         "reader_mean": test["reader_mean"].fill_null(ratings.mean()).to_numpy(),
     }
-    yield from (((name, "none"), scores) for name, scores in baselines.items() if name in chosen)
+    yield from ((Entry(name, "none"), scores) for name, scores in baselines.items() if name in chosen)
 
     if "linear" in chosen and train["novelty"].drop_nulls().n_unique() > 1:
         asked = pl.col("novelty").fill_null(train["novelty"].min())  # as the paper imputes it
         x, x_test = train.select(asked).to_numpy(), test.select(asked).to_numpy()
-        yield ASKING, fit_predict(PAPER_MODELS["linear"], x, ratings, x_test)
+        yield Entry(*ASKING), fit_predict(PAPER_MODELS["linear"], x, ratings, x_test)
 
     estimators = {name: model for name, model in PAPER_MODELS.items() if name in chosen} | {**request.estimators}
     for name, columns in sets.items():
@@ -71,7 +72,7 @@ def _scores(
 
 def _plain_scores(
     estimators: Mapping[str, Estimator], feature_set: str, train: pl.DataFrame, ratings: Floats, test: pl.DataFrame
-) -> Iterator[tuple[Contender, Floats]]:
+) -> Iterator[tuple[Entry, Floats]]:
     if not estimators:
         return
     scaler = standardiser()
@@ -81,12 +82,12 @@ def _plain_scores(
         scores = fit_predict(estimator, x, ratings, x_test)
         if len(scores) != len(test) or not np.isfinite(scores).all():
             raise NewsrecError(f"The estimator '{name}' must predict one finite number for each example.")
-        yield (name, feature_set), scores
+        yield Entry(name, feature_set), scores
 
 
 def _auto_scores(
     request: Request, feature_set: str, columns: list[str], train: pl.DataFrame, test: pl.DataFrame
-) -> Iterator[tuple[Contender, Floats]]:
+) -> Iterator[tuple[Entry, Floats]]:
     """`auto` on the whole set, and again without each of the analyst's families."""
     model = fit_auto(train, columns)
     importance = _importance(model, columns, test)
@@ -96,12 +97,12 @@ def _auto_scores(
             task=pl.lit(request.settings.task), model=pl.lit("auto"), feature_set=pl.lit(feature_set)
         ),
     )
-    yield ("auto", feature_set), _replay(request, model, columns, train, test)
+    yield Entry("auto", feature_set), _replay(request, model, columns, train, test)
     for family in request.families:
         others = [column for column in columns if not column.startswith(f"{family.name}.")]
         if family.is_own and 0 < len(others) < len(columns):
             scores = _replay(request, fit_auto(train, others), others, train, test)
-            yield ("auto", f"{feature_set} without {family.name}"), scores
+            yield Entry("auto", feature_set, family.name), scores
 
 
 def _replay(request: Request, model: Blend, columns: list[str], train: pl.DataFrame, test: pl.DataFrame) -> Floats:
@@ -136,6 +137,6 @@ def _importance(model: Blend, columns: list[str], test: pl.DataFrame) -> pl.Data
 def _pairs(contenders: Sequence[Contender], sets: Sequence[str]) -> Iterator[tuple[Contender, Contender]]:
     """The differences worth an interval. The scorecard skips those with a side that was not scored."""
     yield from ((contender, (baseline, "none")) for contender in contenders for baseline in BASELINES)
-    yield from ((("auto", rival[1].split()[0]), rival) for rival in contenders)
+    yield from ((("auto", rival[1]), rival) for rival in contenders)
     yield from ((("auto", later), ("auto", earlier)) for earlier, later in pairwise(sets))
     yield from ((("auto", name), ASKING) for name in sets)

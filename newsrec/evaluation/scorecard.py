@@ -1,7 +1,9 @@
 """From models' scores to stored predictions, metrics and paired differences."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import polars as pl
 
@@ -19,10 +21,19 @@ _TOTALS = f"""
 """
 
 
+class Entry(NamedTuple):
+    """What is scored. With a family `left_out` it is an ablation: no contender, but a measure of that family."""
+
+    model: str
+    feature_set: str
+    left_out: str | None = None
+
+
 @dataclass(frozen=True)
 class Assessment:
-    """One model's results on one batch of test lists."""
+    """One entry's results on one batch of test lists."""
 
+    entry: Entry
     predictions: pl.DataFrame
     group_metrics: pl.DataFrame
     totals: pl.DataFrame  # what the bootstrap needs
@@ -45,16 +56,16 @@ def as_predictions(task: Task, model: str, feature_set: str, scored: pl.DataFram
     )
 
 
-def assess(scope: Scope, model: str, feature_set: str, scored: pl.DataFrame) -> Assessment:
+def assess(scope: Scope, entry: Entry, scored: pl.DataFrame) -> Assessment:
     """Measure scored examples of the scope's current lists, by the views in sql/results."""
     times = pl.when(scope.value("select is_temporal from settings")).then("occurred_at")
-    predictions = as_predictions(scope.task, model, feature_set, scored.with_columns(times))
+    predictions = as_predictions(scope.task, entry.model, entry.feature_set, scored.with_columns(times))
     scope.replace("predictions", predictions)
     views = ["ranking_metrics", "list_qualities"] if scope.task.is_ranking else ["rating_errors"]
     scope.materialise(*views, "list_slices")
     scope.replace("group_metrics", " union all ".join(f"from {view}" for view in views))
     picked = scope.frame("select distinct model, feature_set, depth, article_id from top_picks")
-    return Assessment(predictions, scope.frame("from group_metrics"), scope.frame(_TOTALS), picked)
+    return Assessment(entry, predictions, scope.frame("from group_metrics"), scope.frame(_TOTALS), picked)
 
 
 class Scorecard:
@@ -64,12 +75,16 @@ class Scorecard:
         self._run, self._scope = run, scope
         self._totals: list[pl.DataFrame] = []
         self._picked: list[pl.DataFrame] = []
+        self._ablated: dict[Entry, list[pl.DataFrame]] = defaultdict(list)
 
-    def add(self, model: str, feature_set: str, scored: pl.DataFrame) -> None:
+    def add(self, entry: Entry, scored: pl.DataFrame) -> None:
         """Take test rows of `examples`, from the scope's current lists, with a `score` column."""
-        self.store(assess(self._scope, model, feature_set, scored))
+        self.store(assess(self._scope, entry, scored))
 
     def store(self, assessment: Assessment) -> None:
+        if assessment.entry.left_out:
+            self._ablated[assessment.entry].append(assessment.totals)
+            return
         self._run.add("predictions", assessment.predictions)
         self._run.add("group_metrics", assessment.group_metrics)
         self._totals.append(assessment.totals)
@@ -80,7 +95,8 @@ class Scorecard:
 
         Coverage is the share of the `stories` on offer that reached the top of some list.
         """
-        metrics, differences = bootstrap(pl.concat(self._totals), pairs)
+        totals = pl.concat(self._totals)
+        metrics, differences = bootstrap(totals, pairs)
         coverage = (
             pl.concat(self._picked)
             .group_by("model", "feature_set", metric=pl.format("coverage@{}", "depth"))
@@ -91,4 +107,19 @@ class Scorecard:
         metrics = pl.concat([metrics, coverage], how="diagonal").sort("model", "feature_set", maintain_order=True)
         self._run.add("metrics", metrics.with_columns(task))
         self._run.add("metric_differences", differences.with_columns(task))
+        for entry, ablated in self._ablated.items():
+            self._run.add("ablations", _ablation(entry, totals, pl.concat(ablated)).with_columns(task))
         return metrics.filter(slice="all").select(task, pl.exclude("slice"))
+
+
+def _ablation(entry: Entry, totals: pl.DataFrame, ablated: pl.DataFrame) -> pl.DataFrame:
+    """Rows for `ablations`: the entry's model with all of its features, against itself with one family left out."""
+    whole, reduced = (entry.model, entry.feature_set), ("reduced", entry.feature_set)
+    both = [
+        totals.filter(model=entry.model, feature_set=entry.feature_set),
+        ablated.with_columns(model=pl.lit(reduced[0])),
+    ]
+    metrics, differences = bootstrap(pl.concat(both), [(whole, reduced)])
+    without = metrics.filter(model=reduced[0]).select("slice", "metric", value_without="value")
+    rows = differences.drop("versus_model", "versus_feature_set").rename({"value": "difference"})
+    return rows.join(without, ["slice", "metric"], maintain_order="left").with_columns(left_out=pl.lit(entry.left_out))

@@ -10,7 +10,6 @@ from newsrec.tasks import LISTS_FOR_READERS, TASKS
 
 BASELINES = ("new_first", *dict.fromkeys(name for task in TASKS.values() for name in task.baselines))
 ROLES = {"auto": "Auto", "baseline": "Simple rules", "other": "Other models"}
-WITHOUT = " without "  # in the feature set of `auto` scored without an analyst's feature
 
 
 def role(model: str) -> str:
@@ -64,7 +63,7 @@ class Contest:
     @cached_property
     def feature_sets(self) -> list[str]:
         """The sets that models were compared on, the smallest first."""
-        names = words.in_order("feature_sets", (name for _, name, _ in self.scores if WITHOUT not in name))
+        names = words.in_order("feature_sets", (name for _, name, _ in self.scores))
         return [name for name in names if name not in ("none", "novelty")] or names[:1]
 
     @cached_property

@@ -17,6 +17,10 @@ from newsrec.warehouse.settings import utc_now
 
 SEED = 0
 _RUNNERS_UP = ("rmse", "mae", "mrr", "ndcg@5", "recall@10", "coverage@5", "coverage@10")
+_ABLATIONS = """
+    select model, feature_set, left_out, metric, value_without, difference, low, high from ablations
+    where run_id = $1 and slice = 'all' and list_contains($2::varchar[], metric) order by rowid
+"""
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Run:
     kind: str
     metrics: pl.DataFrame
     notes: list[str]
+    ablations: pl.DataFrame = field(default_factory=pl.DataFrame)  # what each family of yours adds to the main metric
 
     @property
     def leaderboard(self) -> pl.DataFrame:
@@ -57,7 +62,8 @@ class RunWriter:
         self.notes.append(text)
 
     def result(self, metrics: pl.DataFrame) -> Run:
-        return Run(self.run_id, self.kind, metrics, self.notes)
+        main = [task.main_metric for task in TASKS.values() if task.name == self.settings.get("task")]
+        return Run(self.run_id, self.kind, metrics, self.notes, self.db.frame(_ABLATIONS, self.run_id, main))
 
 
 def data_version(db: Connection) -> str:

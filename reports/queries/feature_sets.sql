@@ -2,6 +2,6 @@
 select model, feature_set, value, low, high, n
 from metrics
 where
-    run_id = $run_id and slice = 'all' and metric = $metric and feature_set not like '% without %'
+    run_id = $run_id and slice = 'all' and metric = $metric
     and (model in ('auto', $baseline) or feature_set = 'novelty')
 order by list_position(['none', 'history', 'topics', 'implicit', 'explicit', 'novelty'], feature_set)

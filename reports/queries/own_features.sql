@@ -1,13 +1,11 @@
 -- Auto with an analyst's feature against Auto without it, with the paired 95% interval.
 select
-    split_part(versus_feature_set, ' without ', 2) as feature,
+    left_out as feature,
     feature_set,
-    $sign * value as value,
+    $sign * difference as value,
     least($sign * low, $sign * high) as low,
     greatest($sign * low, $sign * high) as high,
     n
-from metric_differences
-where
-    run_id = $run_id and slice = 'all' and metric = $metric and isfinite(low)
-    and model = 'auto' and starts_with(versus_feature_set, feature_set || ' without ')
+from ablations
+where run_id = $run_id and slice = 'all' and metric = $metric and isfinite(low)
 order by feature asc, value desc, feature_set asc

@@ -53,6 +53,25 @@ create table if not exists metric_differences (
 );
 comment on table metric_differences is 'One row is a model minus another on the same lists, with its paired 95% interval.';
 
+create table if not exists ablations (
+    run_id integer,
+    task varchar,
+    model varchar,
+    feature_set varchar,
+    left_out varchar,
+    slice varchar,
+    metric varchar,
+    value_without double,
+    difference double,
+    low double,
+    high double,
+    n bigint
+);
+comment on table ablations is 'One row is what a family of the analyst''s adds to a model, with its paired 95% interval.';
+comment on column ablations.left_out is 'The family that the model was fitted again without.';
+comment on column ablations.value_without is 'The metric without the family.';
+comment on column ablations.difference is 'The metric with the family, minus that without. `low` and `high` are its interval.';
+
 create table if not exists group_metrics (
     run_id integer not null,
     task varchar not null,

@@ -142,10 +142,11 @@ def test_an_analysts_family_is_scored_with_and_without(db):
         store(warehouse, rating_log(600).drop("source"))
         text = "select example_id, article_id[2:]::integer % 6 as shelf from examples"
         install(warehouse, [Definition("features_shelf", text, "feature")])
-    newsrec.compare("rating", db=db, models="auto", features="history")
-    found = newsrec.sql("from metric_differences where slice = 'all' and metric = 'mse'", db=db).row(0, named=True)
-    assert (found["feature_set"], found["versus_feature_set"]) == ("history", "history without shelf")
-    assert found["value"] < 0
+    run = newsrec.compare("rating", db=db, models="auto", features="history")
+    [found], [mse] = run.ablations.to_dicts(), run.leaderboard["mse"]
+    assert (found["feature_set"], found["left_out"]) == ("history", "shelf")
+    assert found["low"] <= found["difference"] == pytest.approx(mse - found["value_without"])
+    assert found["difference"] < 0
 
 
 def test_own_estimators_get_no_gaps_and_a_bad_one_is_named(db):

@@ -98,9 +98,13 @@ def test_few_readers_and_missing_times_are_owned_up_to(db, read):
 
 
 def test_an_own_feature_shows_its_paired_gain(db, read):
-    scores = {"auto": 0.5, "auto/all without weekend": 0.45, "auto/all without moon": 0.5, "most_read": 0.4}
-    pairs = {("auto", "auto/all without weekend"): (0.02, 0.08), ("auto", "auto/all without moon"): (-0.01, 0.01)}
-    store(db, scores, pairs | {("auto", "most_read"): (0.05, 0.15)})
+    store(db, {"auto": 0.5, "most_read": 0.4}, {("auto", "most_read"): (0.05, 0.15)})
+    with open_warehouse(db) as warehouse:
+        for row in (("weekend", 0.05, 0.02, 0.08), ("moon", 0, -0.01, 0.01)):
+            warehouse.execute(
+                "insert into ablations values (1, 'topn', 'auto', 'all', $1, 'all', 'ndcg@10', 0.45, $2, $3, $4, 20)",
+                *row,
+            )
     assert "Auto is clearly better with weekend</h4>" in read()[1]
 
 

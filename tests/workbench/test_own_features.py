@@ -93,7 +93,7 @@ def test_compare_scores_an_honest_feature_and_leaves_out_a_leak(db, add):
     add(WEEKEND, "weekend.sql")
     newsrec.sql("create view features_cheat as select example_id, label as answer from examples", db=db, write=True)
     run = newsrec.compare("rating", db=db, models="auto", features="history", replay="frozen")
-    assert set(run.metrics["feature_set"]) == {"history", "history without weekend"}
+    assert run.ablations.select("feature_set", "left_out").rows() == [("history", "weekend")]
     assert run.metrics.filter(metric="mse")["value"].min() > 0.2
     assert any("cheat is left out" in note for note in run.notes)
 
