@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from newsrec.state import refresh_if_stale
 from newsrec.warehouse.file import open_warehouse
 
 ROOT = Path(__file__).parent.parent
@@ -29,8 +30,8 @@ def real_data():
 @pytest.fixture(scope="session")
 def _empty_file(tmp_path_factory):
     path = tmp_path_factory.mktemp("empty") / "empty.duckdb"
-    with open_warehouse(path, "create"):
-        pass
+    with open_warehouse(path, "create") as warehouse:
+        refresh_if_stale(warehouse)
     return path
 
 
