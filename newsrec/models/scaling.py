@@ -7,11 +7,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils import Tags
+from sklearn.utils import Tags, resample
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from newsrec.models.saved import numbers, positions
+from newsrec.warehouse.runs import SEED
 
+SAMPLE_ROWS = 20_000
 WIDEST = 4  # standard deviations
 # Inputs are rounded to this fraction of a standard deviation, so that a feature's last digit cannot steer a fit.
 GRAIN = 64
@@ -28,6 +30,8 @@ class Scaling(TransformerMixin, BaseEstimator):
 
     def fit(self, x: ArrayLike, y: object = None) -> Self:
         features = validate_data(self, x, dtype=np.float32, ensure_all_finite="allow-nan")
+        if len(features) > SAMPLE_ROWS:
+            features = resample(features, replace=False, n_samples=SAMPLE_ROWS, random_state=SEED)
         sample = pl.DataFrame(features, orient="row").cast(pl.Float64).fill_nan(None)
         size = pl.all().abs()
         unit = (size.filter(size > 0).median() * 0.3).round_sig_figs(3).fill_null(1).clip(SMALLEST)

@@ -12,6 +12,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from newsrec.models.lists import Lists
 from newsrec.models.network import ListNetwork
+from newsrec.models.rankers import RANKERS
 from newsrec.models.rankers.auto import Auto
 from newsrec.models.rankers.base import Training
 from newsrec.models.rankers.inputs import Inputs
@@ -77,6 +78,13 @@ def test_a_telling_feature_is_learnt_at_any_scale(feature):
     scores = fitted(clicks(**columns)).score(fresh)
     assert hits(fresh, scores).mean() > 0.85
     assert scores.reshape(-1, 5).sum(axis=1) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(("name", "feature"), [("linear", (60 * X).exp()), ("boosting", (X + 0.5) % 1)])
+def test_scikit_learns_rankers_learn_a_skewed_and_a_bent_feature(name, feature):
+    examples, fresh = (clicks(seed=seed, signal=feature, noise=pl.col("noise"), never=pl.lit(None)) for seed in (0, 1))
+    ranker = RANKERS[name]().fit(Training(examples, ["own.signal", "own.noise", "own.never"], None, None))
+    assert hits(fresh, ranker.score(fresh)).mean() > 0.8
 
 
 def test_columns_that_start_late_do_not_spoil_the_trial():

@@ -6,6 +6,8 @@ from functools import partial
 from newsrec.models.rankers.als import Als
 from newsrec.models.rankers.auto import Auto
 from newsrec.models.rankers.base import Ranker
+from newsrec.models.rankers.boosting import Boosting
+from newsrec.models.rankers.linear import Linear
 from newsrec.models.rankers.per_reader import PerReader
 from newsrec.models.rankers.rules import MostRead, Random, Rule, newest
 from newsrec.models.reads import READS_MODELS
@@ -21,5 +23,7 @@ RANKERS: dict[str, Callable[[], Ranker]] = {
     "transitions": partial(Rule, "covisitation.transition", needs="readers who opened two stories or more"),
     "als": partial(PerReader, Als),
     **{name: partial(PerReader, model) for name, model in READS_MODELS.items()},
+    "linear": Linear,
+    "boosting": Boosting,
     "auto": Auto,
 }

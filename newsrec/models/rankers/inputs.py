@@ -1,4 +1,4 @@
-"""From a frame of examples to the scaled matrix that a learner takes."""
+"""From a frame of examples to the scaled matrix that the network takes, a part at a time so that memory is spared."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,10 +8,8 @@ import numpy as np
 import polars as pl
 
 from newsrec.models.lists import Indices, list_sizes, parts
-from newsrec.models.scaling import Array, Scaling
+from newsrec.models.scaling import SAMPLE_ROWS, Array, Scaling
 from newsrec.warehouse.runs import SEED
-
-SAMPLE_ROWS = 20_000
 
 
 def varying(examples: pl.DataFrame, columns: Sequence[str]) -> list[str]:

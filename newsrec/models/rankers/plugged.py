@@ -1,11 +1,14 @@
-"""A user's scikit-learn-compatible estimator, as a ranker."""
+"""Any scikit-learn-compatible estimator, a user's or ours, as a ranker."""
 
 from typing import Any, Self
 
 import numpy as np
 import polars as pl
+from sklearn.base import clone
 
 from newsrec.errors import NewsrecError
+from newsrec.limits import one_blas_thread
+from newsrec.models.correction import standardiser
 from newsrec.models.rankers.base import Ranker, Scores, Training
 
 
@@ -14,21 +17,20 @@ class Plugged(Ranker):
 
     is_learner = True
 
-    def __init__(self, name: str, estimator: Any) -> None:
-        self.name, self.estimator = name, estimator
+    def __init__(self, name: str, estimator: Any, scaler: Any = None) -> None:
+        self.name, self.estimator, self.scaler = name, estimator, standardiser() if scaler is None else scaler
 
     def why_not(self, training: Training) -> str | None:
+        if not training.columns:
+            return "it needs a feature to learn from"
         return None if training.examples["label"].n_unique() > 1 else "it needs clicks and non-clicks before the cut"
 
     def fit(self, training: Training) -> Self:
-        from sklearn.base import clone
-
-        from newsrec.models.correction import standardiser
-
-        self.columns, self.scaler, self.fitted = training.columns, standardiser(), clone(self.estimator, safe=False)
+        self.columns, self.fitted = training.columns, clone(self.estimator, safe=False)
         self.families = tuple(column.partition(".")[0] for column in self.columns)
         x = self.scaler.fit_transform(training.examples.select(self.columns).to_numpy())
-        self.fitted.fit(x, training.examples["label"].cast(pl.Int64).to_numpy())
+        with one_blas_thread():
+            self.fitted.fit(x, training.examples["label"].cast(pl.Int64).to_numpy())
         return self
 
     def score(self, examples: pl.DataFrame) -> Scores:
