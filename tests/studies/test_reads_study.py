@@ -12,7 +12,7 @@ import newsrec
 from newsrec.evaluation.reads_data import reads_data, training_reads
 from newsrec.simulation import Site
 from newsrec.studies.reads import plan
-from newsrec.studies.reads.baselines import baselines
+from newsrec.studies.reads.baselines import baselines, most_read, popularity
 from newsrec.studies.reads.findings import PAPER_ORDER, findings
 from newsrec.studies.reads.measures import Ranks, choose_rule, reader_totals
 from newsrec.studies.reads.trial import read_trial
@@ -62,10 +62,18 @@ def test_a_trial_ranks_current_unread_stories_for_returning_readers(warehouse):
     read(warehouse, *before, *during, ("u", "late", 12))
     with Scope(warehouse) as scope:
         trial = read_trial(scope, at(days=10), 2)
-        ranks = trial.ranks(baselines(scope, trial, 2)["most_read"].fit(reads_data(scope, trial.start)))
+        ranks = trial.ranks(baselines(scope, trial, 3)["most_read"].fit(reads_data(scope, trial.start)))
     assert trial.article_ids.to_list() == ["hot", "mine", "new"]
     assert (pairs(trial.truth, trial.user_ids, trial.article_ids), trial.all_reads) == ({"u:hot", "u:new"}, 4)
     assert (ranks.candidates.tolist(), ranks.rank.tolist()) == ([2], [1, 2])
+
+
+def test_most_read_weighs_earlier_reads_by_their_age(warehouse):
+    read(warehouse, ("u", "a", 4), ("v", "a", 7), ("u", "b", 9), ("v", "b", 10), ("v", "c", 11))
+    with Scope(warehouse) as scope:
+        model = most_read(popularity(scope, at(days=10)), 3).fit(reads_data(scope, at(days=10)))
+    expected = [np.exp(-6 / 3) + np.exp(-3 / 3), np.exp(-1 / 3), 0]
+    assert model.scores(np.array([0]))[0] == pytest.approx(expected, abs=1e-3)
 
 
 def test_ties_fall_at_random_for_each_reader(warehouse):
@@ -73,7 +81,7 @@ def test_ties_fall_at_random_for_each_reader(warehouse):
     read(warehouse, *earlier, *((f"u{i}", "a", 10) for i in range(300)))
     with Scope(warehouse) as scope:
         trial = read_trial(scope, at(days=10), 2)
-        ranks = trial.ranks(baselines(scope, trial, 2)["most_read"].fit(reads_data(scope, trial.start)))
+        ranks = trial.ranks(baselines(scope, trial, 3)["most_read"].fit(reads_data(scope, trial.start)))
     assert np.bincount(ranks.rank)[1:] == pytest.approx([75] * 4, abs=25)
 
 

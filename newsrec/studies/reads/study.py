@@ -98,7 +98,7 @@ class _Study:
         plan = self.plan
         with step("Choosing beta and k"):
             early, _ = self._read(plan.main_text)
-            tuning = tune(self.scope, early, plan.validation, plan.days, self.clusters)
+            tuning = tune(self.scope, early, plan.validation, self.clusters)
         if reason := L2Joint().why_not(early):
             self.run.note(f"l2_joint is skipped: {reason}.")
         self.run.add("reads_tuning", tuning)

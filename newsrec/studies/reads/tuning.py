@@ -1,14 +1,15 @@
-"""Choosing β, k and most-read's window on the validation days, and naming the models that are then tested."""
+"""Choosing β, k and most-read's decay on the validation days, and naming the models that are then tested."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import polars as pl
 
 from newsrec.models.reads import READS_MODELS, ReadsData, ReadsModel
 from newsrec.models.reads.logistic import L1Logistic, L2Joint, WithBeta
 from newsrec.models.reads.neighbours import KMeans
-from newsrec.studies.reads.baselines import most_read
+from newsrec.studies.reads.baselines import DECAY_DAYS, most_read, popularity
 from newsrec.studies.reads.measures import choose_rule
 from newsrec.studies.reads.trial import Trial
 from newsrec.warehouse.scope import Scope
@@ -20,13 +21,13 @@ CLUSTER_COUNTS = (2, 5, 10, 16, 23, 35, 50, 100)
 _WITH_BETA: dict[str, Callable[[float], WithBeta]] = {"l1_logistic": L1Logistic, "l2_joint": L2Joint}
 
 
-def tune(scope: Scope, data: ReadsData, validation: Trial, days: int, clusters: int) -> pl.DataFrame:
+def tune(scope: Scope, data: ReadsData, validation: Trial, clusters: int) -> pl.DataFrame:
     """Rows for `reads_tuning`. `data` ends where the validation days start."""
     sweeps: list[tuple[str, str, Iterable[float], Callable[[float], ReadsModel]]] = [
         ("l1_logistic", "beta", LASSO_BETAS, L1Logistic),
         ("l2_joint", "beta", JOINT_BETAS, L2Joint),
         ("kmeans", "k", sorted({*CLUSTER_COUNTS, clusters}), lambda k: KMeans(int(k))),
-        ("most_read", "days", sorted({0.25, 1, days / 2, days}), lambda span: most_read(scope, validation.start, span)),
+        ("most_read", "days", sorted(DECAY_DAYS), partial(most_read, popularity(scope, validation.start))),
     ]
     rows = []
     for name, parameter, values, make in sweeps:
