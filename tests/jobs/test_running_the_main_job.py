@@ -42,7 +42,7 @@ def test_a_task_with_too_little_data_is_skipped_with_a_note(db, tmp_path, caplog
     [
         (Site(days=1).events(30), None, "Too little data for topn"),
         (SITE.stories(), None, "nothing to learn from"),
-        (SITE.events(30), "linear", r"None of these models .* \(topn\)"),
+        (SITE.events(30), "mean", r"None of these models .* \(topn\)"),
     ],
 )
 def test_with_nothing_to_compare_there_is_a_message_and_no_report(db, tmp_path, rows, models, message):
