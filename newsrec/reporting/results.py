@@ -11,12 +11,13 @@ import polars as pl
 from jinja2 import BaseLoader, Environment
 
 from newsrec.errors import NewsrecError
+from newsrec.tasks import TASKS
 from newsrec.warehouse.connection import literal
 from newsrec.warehouse.file import Warehouse
 
 Row: TypeAlias = dict[str, Any]
 
-KINDS = ("compare rating", "compare click", "compare topn", "study ratings", "study reads")
+KINDS = (*(f"compare {task}" for task in TASKS), "study ratings", "study reads")
 
 
 @dataclass(frozen=True)

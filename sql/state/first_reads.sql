@@ -21,8 +21,8 @@ select
     min(due_at) as due_at,
     min(due_at) filter (is_strong) as strong_at,
     case
-        when min(occurred_at) filter (linked_at is not null) = min(occurred_at)
-            then arg_min(cookie_id, occurred_at) filter (linked_at is not null)
+        when min(case when linked_at is not null then occurred_at end) = min(occurred_at)
+            then arg_min(case when linked_at is not null then cookie_id end, occurred_at)
         else user_id
     end as known_as
 from reads

@@ -30,7 +30,9 @@ with hashed as (  -- noqa: disable=AL05
     union all
     select 'settings', hash(t) from settings as t
     union all
-    select 'hash', hash(struct_pack(a := 'some text to hash', b := 1.5::double, c := [timestamp '2000-01-01'], d := 1))
+    select
+        'hash',
+        hash(row('some text to hash', 1, 1::bigint, 1.5::double, true, timestamp '2000-01-01', ['a'], map(['a'], ['b'])))
 )
 
 select name, count(*) as n, sum(row_hash) as checksum

@@ -228,3 +228,10 @@ def test_leaking_popularity_is_refused(tiny):
     newsrec.sql(f"create or replace view features_popularity as {leak}", db=tiny, write=True)
     with pytest.raises(NewsrecError, match="features_popularity, which now leaks"):
         stories(tiny)
+
+
+def test_a_cookie_that_has_logged_in_gets_its_readers_list(tiny):
+    newsrec.sql("update raw_events set cookie_id = 'phone' where user_id = 'u'", db=tiny, write=True)
+    lists = newsrec.recommend(["phone", "u"], db=tiny)
+    assert_frame_equal(*(lists.filter(user_id=user).drop("user_id") for user in ("phone", "u")))
+    assert not lists["is_fallback"].any()

@@ -129,11 +129,14 @@ shortlists as (
     select s.* from stories as s
     inner join wanted on wanted.per_section is not null
     qualify row_number() over (partition by s.group_id order by s.is_spare, s.best_rank, s.draw) <= wanted.stories
-)
+),
 
 -- The id is worked out as in the truth, and not from the stored `group_id`, since another DuckDB may hash differently.
-select
-    -1 - (hash((hash(user_id, occurred_at) >> 1)::bigint, article_id) >> 1)::bigint as example_id,
-    group_id,
-    article_id
-from shortlists
+-- A list that `recommend` asks for has a negative id and no truth, and may share its reader and time with another.
+keyed as (
+    select *, case when group_id < 0 then group_id else (hash(user_id, occurred_at) >> 1)::bigint end as list_key
+    from shortlists
+)
+
+select -1 - (hash(list_key, article_id) >> 1)::bigint as example_id, group_id, article_id
+from keyed
