@@ -32,7 +32,7 @@ with hashed as (  -- noqa: disable=AL05
     union all
     select
         'hash',
-        hash(row('some text to hash', 1, 1::bigint, 1.5::double, true, timestamp '2000-01-01', ['a'], map(['a'], ['b'])))
+        hash(row('a longish text', 1, 1::bigint, 1.5::double, true, timestamp '2000-01-01', ['a'], map(['a'], ['b'])))
 )
 
 select name, count(*) as n, sum(row_hash) as checksum
