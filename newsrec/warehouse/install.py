@@ -35,6 +35,7 @@ _HERE = Path(__file__).parent
 TABLE_FILES = sorted((shipped("sql") / "schema").glob("*.sql"))
 # defaults/NAME.csv is the first content of the table NAME, which the analyst may then edit.
 EDITABLE_TABLES = {file.stem: file for file in sorted((_HERE / "defaults").glob("*.csv"))}
+_NO_LONGER_SHIPPED = "It overrides a view that newsrec no longer has. The changelog says what took its place."
 
 
 def digest(*texts: str) -> str:
@@ -92,6 +93,8 @@ def install(
         db.execute("delete from broken_views where view_name = $1", name)
     for name in remove:
         own.pop(name, None)
+    gone = {name for name, view in own.items() if view.origin == "override" and name not in shipped_definitions()}
+    problems = dict.fromkeys(gone, _NO_LONGER_SHIPPED) | dict(problems)  # it would stand there and change nothing
     for name in problems:
         set_aside(db, own.pop(name), problems[name])
     definitions = shipped_definitions() | own

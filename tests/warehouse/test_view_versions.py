@@ -160,3 +160,20 @@ def test_an_override_may_leave_out_the_optional_columns(db, tmp_path):
     newsrec.views_override("events", tmp_path / "events.sql", db=db)
     newsrec.load(pl.DataFrame({"user_id": ["ann"], "item_id": "a", "time": "2024-01-01", "read_seconds": 9}), db=db)
     assert newsrec.sql("select user_id, read_seconds from events", db=db).rows() == [("ann", None)]
+
+
+def test_an_override_of_a_view_that_goes_is_set_aside_and_not_left_to_do_nothing(db, override, ship, monkeypatch):
+    ship(extra="select 1 as x")
+    override("extra", "select 2 as x")
+    monkeypatch.delitem(shipped_definitions(), "extra")
+    ship()
+    [(name, problem)] = newsrec.views_list(db=db).drop_nulls("problem").select("view_name", "problem").rows()
+    assert (name, "no longer has" in problem) == ("extra", True)
+    newsrec.views_reset("extra", db=db)
+    assert "extra" not in newsrec.views_list(db=db)["view_name"]
+
+
+def test_an_upgrade_does_not_overwrite_a_table_of_the_same_name(db, ship):
+    write(db, "create table weekly as select 'mine' as whose")
+    ship(weekly="select 'ours' as whose")
+    assert newsrec.sql("from my_weekly", db=db).item() == "mine"
