@@ -26,6 +26,7 @@ This page is generated: change the comment in the SQL, then run `python -m docs.
 _SECTIONS = {
     "Dashboards": ["dashboards/"],
     "Clean views": ["clean/", "class_aliases"],
+    "Loads": ["sources", "rejected_rows", "pages"],
     "Examples and facts": ["settings", "examples", "facts"],
     "Features": ["features_"],
     "Text": ["text/", "schema/text.sql"],

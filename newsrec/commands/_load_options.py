@@ -19,6 +19,12 @@ Dates = Annotated[str | None, one_of("day-first|month-first", "How to read a dat
 Implicit = Annotated[str | None, typer.Option(metavar="A,B", help="Other rating columns that measure the visit.")]
 Explicit = Annotated[str | None, typer.Option(metavar="A,B", help="Other rating columns that the reader answered.")]
 Strong = Annotated[str | None, typer.Option(metavar="A,B", help="Other event types that are stronger than a read.")]
+Reads = Annotated[str | None, typer.Option(metavar="A,B", help="Other event types that are reads.")]
+Drop = Annotated[str | None, typer.Option(metavar="A,B", help="Columns not to store.")]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The encoding of text that is not UTF-8, such as cp1252.")
+]
+Replace = Annotated[bool, typer.Option("--replace", help="Remove the rows of earlier files at the same paths.")]
 Language = Annotated[
     str | None, typer.Option(metavar="A,B", help="The stories' languages, or none. Default: detected once.")
 ]

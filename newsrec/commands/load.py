@@ -3,7 +3,20 @@ from typing import Annotated
 import typer
 
 import newsrec
-from newsrec.commands._load_options import Dates, Explicit, Implicit, Language, Map, Paths, Strong, Timezone
+from newsrec.commands._load_options import (
+    Dates,
+    Drop,
+    Encoding,
+    Explicit,
+    Implicit,
+    Language,
+    Map,
+    Paths,
+    Reads,
+    Replace,
+    Strong,
+    Timezone,
+)
 from newsrec.commands._options import TAKES_READERS, Db, Format, Memory, Threads, reader_ids
 from newsrec.commands._output import show, suggest
 from newsrec.paths import DEFAULT_DB
@@ -22,13 +35,17 @@ def load(
     implicit: Implicit = None,
     explicit: Explicit = None,
     strong: Strong = None,
+    reads: Reads = None,
+    drop: Drop = None,
+    encoding: Encoding = None,
+    replace: Replace = False,
     language: Language = None,
     db: Db = DEFAULT_DB,
     format: Format = "table",
     threads: Threads = None,
     memory: Memory = None,
 ) -> None:
-    """Add ratings, events, impressions or stories to the database."""
+    """Add ratings, events, impressions, stories or readers to the database."""
     loaded = newsrec.load(
         paths,
         db=db,
@@ -38,6 +55,10 @@ def load(
         implicit=implicit,
         explicit=explicit,
         strong=strong,
+        reads=reads,
+        drop=drop,
+        encoding=encoding,
+        replace=replace,
         language=language,
         dry_run=dry_run,
     )
@@ -65,7 +86,7 @@ def forget(
     db: Db = DEFAULT_DB,
     format: Format = "table",
 ) -> None:
-    """Erase readers, and keep them out of later loads."""
+    """Erase readers and their cookies, and keep them out of later loads."""
     removed = newsrec.forget(users, db=db)
     show(removed, format)
     if not removed["table"].str.starts_with("raw_").any():

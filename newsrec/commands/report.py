@@ -4,7 +4,20 @@ from typing import Annotated
 import typer
 
 import newsrec
-from newsrec.commands._load_options import Dates, Explicit, Implicit, Language, Map, Paths, Strong, Timezone
+from newsrec.commands._load_options import (
+    Dates,
+    Drop,
+    Encoding,
+    Explicit,
+    Implicit,
+    Language,
+    Map,
+    Paths,
+    Reads,
+    Replace,
+    Strong,
+    Timezone,
+)
 from newsrec.commands._options import Db, Memory, Models, Replay, TestFrom, Threads
 from newsrec.commands._output import suggest
 from newsrec.paths import DEFAULT_DB, DEFAULT_REPORT
@@ -31,6 +44,10 @@ def run(
     implicit: Implicit = None,
     explicit: Explicit = None,
     strong: Strong = None,
+    reads: Reads = None,
+    drop: Drop = None,
+    encoding: Encoding = None,
+    replace: Replace = False,
     language: Language = None,
     templates: Templates = None,
     db: Db = DEFAULT_DB,
@@ -52,6 +69,10 @@ def run(
         implicit=implicit,
         explicit=explicit,
         strong=strong,
+        reads=reads,
+        drop=drop,
+        encoding=encoding,
+        replace=replace,
         language=language,
     )
     typer.echo(written)

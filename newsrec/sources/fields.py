@@ -5,16 +5,16 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Literal
 
-Kind = Literal["stories", "ratings", "events", "impressions", "histories"]
+Kind = Literal["stories", "ratings", "events", "impressions", "histories", "readers"]
 
 # Besides its own name. Of two columns that fit, the one named earlier here is taken.
 _USUAL_NAMES = {
     "user_id": "user reader_id reader person_id visitor_id visitor uid member_id customer_id subscriber_id",
-    "cookie_id": "user_pseudo_id anonymous_id client_id domain_userid",
+    "cookie_id": "user_pseudo_id anonymous_id client_id domain_userid cookie browser_id",
     "article_id": "item_id story_id news_id content_id doc_id post_id article item story",
     "url": "canonical_url article_url story_url page_url page_location permalink link page_path path page",
     "timestamp": "occurred_at rated_at shown_at read_at viewed_at event_timestamp event_time impression_time "
-    "datetime date_and_time ts created_at time date event_date",
+    "datetime date_and_time ts created_at time date event_date sent_at served_at delivered_at recommended_at",
     "event_type": "event_name event action interaction_type interaction",
     "is_strong": "",
     "rating": "user_rating stars",
@@ -22,6 +22,12 @@ _USUAL_NAMES = {
     "clicked": "is_clicked was_clicked click label",
     "clicked_at": "click_time",
     "position": "rank slot",
+    "placement": "widget widget_id widget_name placement_id module list_name",
+    "read_seconds": "engaged_seconds engaged_time_in_s engaged_time_seconds engagement_seconds engaged_secs "
+    "dwell_seconds active_seconds seconds_on_page time_on_page_seconds read_time_seconds reading_seconds",
+    "read_ms": "engaged_ms engaged_time_ms engagement_time_msec engagement_time_ms active_ms read_time_ms",
+    "user_agent": "http_user_agent ua context.user_agent",
+    "is_bot": "bot is_crawler crawler is_robot robot is_spider spider_or_robot",
     "device": "device_type device_category",
     "page_article_id": "",
     "relevant": "relevance",
@@ -46,12 +52,16 @@ FIELDS = tuple(_USUAL_NAMES)
 STORY_TEXT = ("title", "abstract", "body", "section", "subsection")
 ANSWERS = ("relevant", "novelty", "readability", "authority")
 
-_LOG = ("user_id", "cookie_id", "article_id", "timestamp", "url", *STORY_TEXT, "classes", "published_at")
+_READER = ("user_id", "cookie_id", "user_agent", "is_bot")
+_LOG = (*_READER, "article_id", "timestamp", "url", *STORY_TEXT, "classes", "published_at")
+_READ = ("event_type", "read_seconds", "read_ms")
+_SHOWN = ("impression_id", "clicked", "clicked_at", "position", "placement", "device", "page_article_id")
 FIELDS_OF: dict[Kind, tuple[str, ...]] = {
     "stories": ("article_id", "url", *STORY_TEXT, "source", "classes", "published_at", "withdrawn_at", "updated_at"),
-    "ratings": (*_LOG, "rating", "source", *ANSWERS, "page_ms", "mouse_ms"),
-    "events": (*_LOG, "event_type", "is_strong"),
-    "impressions": (*_LOG, "impression_id", "clicked", "clicked_at", "position", "device", "page_article_id"),
+    "ratings": (*_LOG, "rating", "source", *ANSWERS, "page_ms", "mouse_ms", *_READ),
+    "events": (*_LOG, *_READ, "is_strong", "page_ms", "placement"),
+    "impressions": (*_LOG, *_SHOWN),
+    "readers": _READER,
 }
 
 

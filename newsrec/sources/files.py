@@ -1,17 +1,20 @@
-"""From what the user names (files, folders, zips, globs, frames) to plain files on disk."""
+"""From what the user names (files, folders, zips, globs, frames) to files that can be read."""
 
 import glob
 import hashlib
 import os
 import re
 import zipfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from io import BytesIO, FileIO
+from itertools import takewhile
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
+from tempfile import TemporaryFile
 from typing import IO, Any, Protocol, TypeAlias
+from urllib.parse import unquote
 
 import duckdb
 import polars as pl
@@ -26,6 +29,8 @@ ALWAYS_ALLOWED_BYTES = 64 * 2**20
 WORKBOOKS = {".xls", ".xlsx", ".xlsm", ".xlsb", ".ods"}
 _TABLES = {".csv", ".tsv", ".tab", ".parquet", ".pq", ".jsonl", ".ndjson", ".json", ".zip", *WORKBOOKS}
 _COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
+_COMPRESSED_STARTS = (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
+_NO_SHARD = re.compile(r"read_?me|licen[cs]e|copying|notice|changelog|makefile|dockerfile|.*manifest|\w*sums")
 
 
 class Frame(Protocol):
@@ -40,8 +45,11 @@ Inputs: TypeAlias = PathLike | Frame | Iterable[PathLike | Frame]
 
 @dataclass(frozen=True)
 class File:
+    """A file's bytes are opened when first needed. Packed ones are unpacked into a temporary file that has no name,
+    so that the system removes it however the process ends."""
+
     path: Path  # as the user knows it; a zip counts as a folder
-    content: Path  # its bytes, unpacked
+    opener: Callable[[], IO[bytes]]
 
     def __str__(self) -> str:
         return str(self.path.relative_to(Path.cwd()) if self.path.is_relative_to(Path.cwd()) else self.path)
@@ -60,33 +68,57 @@ class File:
         """Whether the folder's name sets it aside for testing."""
         return re.search(r"(^|[\W_])(dev|val|valid|validation|test)$", self.folder.lower()) is not None
 
+    @property
+    def partitions(self) -> dict[str, str | None]:
+        """The columns that the folders above it give, such as `day=2024-05-31`."""
+        folders = takewhile(lambda folder: re.match(r"\w+=", folder), reversed(self.path.parent.parts))
+        pairs = (unquote(folder).split("=", 1) for folder in reversed(list(folders)))
+        return {name: None if value == "__HIVE_DEFAULT_PARTITION__" else value for name, value in pairs}
+
+    @cached_property
+    def content(self) -> IO[bytes]:
+        with _reading(self.path):
+            return self.opener()
+
     @cached_property
     def digest(self) -> str:
-        with self.content.open("rb") as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
+        return _digest(self.chunks(2**20))
+
+    def chunks(self, size: int) -> Iterator[bytes]:
+        """Its bytes from the start. Several of these may be under way at once, on one thread."""
+        place = 0
+        while self.content.seek(place) >= 0 and (chunk := self.content.read(size)):
+            place += len(chunk)
+            yield chunk
+
+    def close(self) -> None:
+        """Let go of the bytes until they are needed again."""
+        if content := self.__dict__.pop("content", None):
+            content.close()
 
 
 @contextmanager
 def found_files(inputs: Inputs) -> Iterator[list[File]]:
-    """The files as given, those of a folder by name, and held-out ones last. Unpacked copies go with the block."""
+    """The files as given, those of a folder by name, and held-out ones last."""
     given: Any = [inputs] if isinstance(inputs, str | os.PathLike | pl.LazyFrame) or _is_frame(inputs) else inputs
-    with TemporaryDirectory(prefix="newsrec-") as scratch:
-        try:
-            files = [file for item in given for file in _expand(item, Path(scratch))]
-        except OSError as error:
-            raise NewsrecError(f"A file cannot be read, or cannot be unpacked into {scratch}: {error}") from error
-        if not files:
-            raise NewsrecError("Name at least one file, folder or frame to load.")
+    files = [file for item in given for file in _expand(item)]
+    if not files:
+        raise NewsrecError("Name at least one file, folder or frame to load.")
+    try:
         yield sorted({file.path: file for file in files}.values(), key=lambda file: file.is_held_out)
+    finally:
+        for file in files:
+            file.close()
 
 
 def _is_frame(item: object) -> bool:
     return hasattr(item, "columns")
 
 
-def _expand(item: Any, scratch: Path) -> Iterator[File]:
+def _expand(item: Any) -> Iterator[File]:
     if not isinstance(item, str | os.PathLike):
-        yield _saved(item, Path(mkdtemp(dir=scratch)) / "frame")
+        saved = _as_parquet(item)
+        yield File(Path(f"frame-{_digest([saved])[:8]}"), partial(BytesIO, saved))
         return
     named = Path(item).expanduser()
     matches = [named] if named.exists() else sorted(map(Path, glob.glob(str(named), recursive=True)))  # noqa: PTH207
@@ -96,78 +128,100 @@ def _expand(item: Any, scratch: Path) -> Iterator[File]:
         path = match.parent.resolve() / match.name if match.is_file() else match.resolve()
         if path.is_dir():
             for name in _tables(path, (str(file.relative_to(path)) for file in path.rglob("*") if file.is_file())):
-                yield from _unpacked(File(path / name, path / name), scratch)
+                yield from _files_at(path / name)
         elif path.is_file():
-            yield from _unpacked(File(path, path), scratch)
+            yield from _files_at(path)
         else:
             raise NewsrecError(f"{item} is not an ordinary file. Save its rows to one, and load that.")
 
 
-def _saved(frame: Any, content: Path) -> File:
-    if isinstance(frame, pl.DataFrame | pl.LazyFrame):
-        frame.lazy().sink_parquet(content)
-    elif hasattr(frame, "reset_index"):
+def _as_parquet(frame: Any) -> bytes:
+    if not isinstance(frame, pl.DataFrame | pl.LazyFrame):
+        if not hasattr(frame, "reset_index"):
+            raise NewsrecError(f"load takes paths and Polars or pandas frames, not {type(frame).__name__}.")
         with duckdb.connect() as con:  # Polars would ask for pyarrow
-            con.from_df(frame.reset_index(drop=not any(frame.index.names))).write_parquet(str(content))
-    else:
-        raise NewsrecError(f"load takes paths and Polars or pandas frames, not {type(frame).__name__}.")
-    return File(Path(f"frame-{File(content, content).digest[:8]}"), content)
+            frame = pl.DataFrame(con.from_df(frame.reset_index(drop=not any(frame.index.names))))
+    content = BytesIO()
+    frame.lazy().sink_parquet(content)
+    return content.getvalue()
+
+
+def _digest(chunks: Iterable[bytes]) -> str:
+    digest = hashlib.sha256()
+    for chunk in chunks:
+        digest.update(chunk)
+    return digest.hexdigest()
 
 
 def _unpacked_name(path: Path) -> str:
     return (path.stem if path.suffix.lower() in _COMPRESSED else path.name).lower()
 
 
+def _is_named_as_table(name: str) -> bool:
+    """By its ending. A shard may have none, or end in a number or a date."""
+    unpacked = Path(_unpacked_name(Path(name)))
+    is_shard = re.fullmatch(r"(\.\d[\w-]*)?", unpacked.suffix) and not _NO_SHARD.fullmatch(unpacked.name)
+    return unpacked.suffix in _TABLES or bool(is_shard)
+
+
 def _tables(folder: Path, names: Iterable[str]) -> list[str]:
     """Of the files in a folder, those named as tables are, with day-9 before day-10."""
     visible = [name for name in names if not any(part.startswith((".", "~$", "_")) for part in Path(name).parts)]
     visible.sort(key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name))
-    tables = [name for name in visible if Path(_unpacked_name(Path(name))).suffix in _TABLES]
+    tables = list(filter(_is_named_as_table, visible))
+    others = sorted(set(visible) - set(tables))
     if not tables:
-        raise NewsrecError(f"{folder} holds no file named as CSV, TSV, Excel, Parquet or JSON Lines.")
-    if others := sorted(set(visible) - set(tables)):
+        endings = ", ".join(sorted({Path(_unpacked_name(Path(name))).suffix[1:].upper() for name in others} - {""}))
+        only = f", only {endings}" if endings else ""
+        raise NewsrecError(f"{folder} holds no file named as CSV, TSV, Excel, Parquet or JSON Lines{only}.")
+    if others:
         log.info("Passing over %d file(s) not named as tables in %s: %s", len(others), folder, ", ".join(others[:5]))
     return tables
 
 
-def _unpacked(file: File, scratch: Path) -> list[File]:
-    suffix = file.path.suffix.lower()
-    try:
-        with file.content.open("rb") as packed:
-            allowance = max(MAX_EXPANSION * packed.seek(0, os.SEEK_END), ALWAYS_ALLOWED_BYTES)
-        if suffix in _COMPRESSED:
-            with xopen(file.content, "rb", threads=0) as stream:
-                return [_copied(stream, file.path, scratch, allowance)]
-        if suffix == ".zip" or (suffix in WORKBOOKS and zipfile.is_zipfile(file.content)):
-            with zipfile.ZipFile(file.content) as archive:
-                _check_size(file.path, sum(member.file_size for member in archive.infolist()), allowance)
-                if suffix == ".zip":
-                    return _members(archive, file.path, scratch, allowance)
-    except Exception as error:  # each decompressor has errors of its own
-        if isinstance(error, NewsrecError) or getattr(error, "errno", None):
-            raise  # a limit, a full disk or a lack of permission
-        raise NewsrecError(f"{file} cannot be unpacked: {error}") from error
-    return [file]
+def _files_at(path: Path) -> list[File]:
+    suffix = path.suffix.lower()
+    with _reading(path):
+        allowance = max(MAX_EXPANSION * path.stat().st_size, ALWAYS_ALLOWED_BYTES)
+        if suffix == ".zip" or (suffix in WORKBOOKS and zipfile.is_zipfile(path)):
+            with zipfile.ZipFile(path) as archive:
+                members = [member for member in archive.infolist() if not member.is_dir()]
+            _check_size(path, sum(member.file_size for member in members), allowance)
+        if suffix != ".zip":
+            with path.open("rb") as stream:
+                is_packed = stream.read(8).startswith(_COMPRESSED_STARTS)
+            opener: Callable[[], IO[bytes]] = partial(FileIO, path)
+            return [File(path, partial(_unpacked, opener, path, allowance) if is_packed else opener)]
+    names = _tables(path, (member.filename for member in members))
+    if inner := [name for name in names if name.lower().endswith(".zip")]:
+        raise NewsrecError(f"{path} holds another zip, {inner[0]}. Unpack it first.")
+    return [File(path / n.lstrip("/"), partial(_unpacked, partial(_member, path, n), path, allowance)) for n in names]
 
 
-def _members(archive: zipfile.ZipFile, path: Path, scratch: Path, allowance: int) -> list[File]:
-    files = []
-    for name in _tables(path, (member.filename for member in archive.infolist() if not member.is_dir())):
-        if name.lower().endswith(".zip"):
-            raise NewsrecError(f"{path} holds another zip, {name}. Unpack it first.")
-        with archive.open(name) as member, xopen(member, "rb", threads=0) as stream:
-            files.append(_copied(stream, path / name.lstrip("/"), scratch, allowance))
-        allowance -= files[-1].content.stat().st_size
-    return files
+@contextmanager
+def _member(path: Path, name: str) -> Iterator[IO[bytes]]:
+    with zipfile.ZipFile(path) as archive, archive.open(name) as member:
+        yield member
 
 
-def _copied(stream: IO[bytes], path: Path, scratch: Path, allowance: int) -> File:
-    content = Path(mkdtemp(dir=scratch)) / "unpacked"
-    with content.open("wb") as copy:
+def _unpacked(opener: Callable[[], AbstractContextManager[IO[bytes]]], path: Path, allowance: int) -> IO[bytes]:
+    copy = TemporaryFile()  # noqa: SIM115
+    with opener() as packed, xopen(packed, "rb", threads=0) as stream:
         while block := stream.read(2**22):
             _check_size(path, copy.tell() + len(block), allowance)
             copy.write(block)
-    return File(path, content)
+    copy.flush()
+    return copy
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except NewsrecError:
+        raise
+    except Exception as error:  # each decompressor has errors of its own
+        raise NewsrecError(f"{path} cannot be read or unpacked: {error}") from error
 
 
 def _check_size(path: Path, size: int, allowance: int) -> None:

@@ -8,19 +8,20 @@ from newsrec.errors import NewsrecError
 from newsrec.sources.fields import USUAL_NAMES, find, plain
 from newsrec.sources.files import File, found_files
 from newsrec.sources.formats import read_table
-from newsrec.sources.formats.table import TEXT
+from newsrec.sources.formats.table import TEXT, EmptyFileError
 from newsrec.sources.formats.text import line_batches
 
 
 def read_ids(path: Path, field: str) -> list[str]:
     """The ids in a table's column for `field` (user_id or article_id), or in a list of one id a line."""
-    if path.is_file() and not path.read_bytes().strip():
-        return []
     ids: list[str] = []
     names = [*USUAL_NAMES[field], "id"]
     with found_files(path) as files:
         for file in files:
-            table = read_table(file)
+            try:
+                table = read_table(file)
+            except EmptyFileError:
+                continue
             if table.separator and (lines := _one_a_line(file, table.separator, names)) is not None:
                 cells = [lines]
             elif column := find(table.columns, names):
@@ -35,7 +36,7 @@ def read_ids(path: Path, field: str) -> list[str]:
 
 def _one_a_line(file: File, separator: str, names: list[str]) -> pl.Series | None:
     """The lines below any header, less comments. None if a line has a second column."""
-    lines = pl.concat(batch[TEXT] for batch in line_batches(file)).str.strip_chars().str.strip_chars_end(",;")
+    lines = pl.concat(batch[TEXT] for batch in line_batches(file, None)).str.strip_chars().str.strip_chars_end(",;")
     lines = lines.filter(~lines.str.contains("^(# |```|sep=)"))
     if lines.str.contains(separator, literal=True).any():
         return None

@@ -1,4 +1,4 @@
-"""From a batch of a file's rows to typed rows, with a reason for each row that is bad or of no use."""
+"""From a batch of a file's rows to typed rows, with a reason for each row that is bad."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -7,24 +7,36 @@ from functools import partial
 import polars as pl
 
 from newsrec.errors import NewsrecError
-from newsrec.sources import values
+from newsrec.sources import crawlers, values
 from newsrec.sources.fields import ANSWERS
-from newsrec.sources.formats.table import LEFT_OUT, LINE, PROBLEM, TEXT, Table
+from newsrec.sources.formats.table import LEFT_OUT, LINE, PROBLEM, TEXT, Table, column_names
 from newsrec.sources.options import Options
-from newsrec.sources.plan import Plan, leave_out, reject
+from newsrec.sources.personal import holds_ips, is_dropped, without_ips
+from newsrec.sources.plan import Plan, reject
+from newsrec.sources.rows import completed
 from newsrec.sources.screening import check_sizes, without_padding
 from newsrec.sources.times import date_evidence, times
-from newsrec.sources.urls import HOME_PAGE, pages
 
-_NUMBERS = ("rating", "position", "page_ms", "mouse_ms", *ANSWERS)
+_NUMBERS = ("rating", "page_ms", "mouse_ms", "read_seconds", "read_ms", *ANSWERS)
 _TIMES = ("timestamp", "clicked_at", "published_at", "withdrawn_at", "updated_at")
+_READERS: dict[str, Callable[[pl.Series], pl.Series]] = {
+    "classes": lambda given: values.tag_lists(values.present(given)),
+    "user_agent": crawlers.by_user_agent,
+    "is_bot": crawlers.by_flag,
+}
 
 
 @dataclass(frozen=True)
 class Parsed:
-    rows: pl.DataFrame  # the sound rows: their fields, and `line`
+    rows: pl.DataFrame  # the sound rows: their fields, `extra` and `line`
     rejected: pl.DataFrame  # line, reason, text
-    left_out: pl.Series  # a reason for each row
+    left_out: pl.Series  # a reason for each line that is not stored
+
+
+def is_stored(column: str, plan: Plan, options: Options) -> bool:
+    return not (
+        column in plan.unstored or holds_ips(column) or (column not in plan.used and is_dropped(column, options.drop))
+    )
 
 
 class Parser:
@@ -37,23 +49,36 @@ class Parser:
     def __iter__(self) -> Iterator[Parsed]:
         return map(self._parse, self.plan.batches())
 
+    def _is_stored(self, column: str) -> bool:
+        return is_stored(column, self.plan, self.options)
+
     def _parse(self, batch: pl.DataFrame) -> Parsed:
         batch = without_padding(self.plan, batch)
         check_sizes(self.plan, batch)
         flags: list[pl.Expr] = []
-        fields = {field: self._field(batch, field, column, flags) for field, column in self.plan.columns.items()}
+        others = {name: batch[name] for name in self.plan.others(batch.columns) if self._is_stored(name)}
+        fields = {}
+        for field, column in self.plan.columns.items():
+            # A read is sound even if its engaged time cannot be read. That value then goes under `extra`.
+            is_aside = field.startswith("read_") or (field == "page_ms" and self.plan.kind == "events")
+            fields[field] = self._field(batch, field, column, [] if is_aside else flags)
+            if is_aside and (unread := values.present(batch[column]).set(fields[field].is_not_null(), None)).count():
+                others[column] = unread
         for bundle, columns in self.plan.bundles.items():
             if cells := {column: self._field(batch, bundle, column, flags) for column in columns}:
                 fields[bundle] = pl.DataFrame(cells).to_struct()
+        if others:
+            kept = (without_ips(values.texts(c)) if _is_text(c) else values.texts(c) for c in others.values())
+            fields["extra"] = pl.DataFrame(dict(zip(column_names(list(others)), kept, strict=True))).to_struct()
         rows = batch.select(PROBLEM, LEFT_OUT, *self.plan.ready, line=LINE, **fields)
         for flag in flags:
             rows = rows.with_columns(flag)
-        rows = self._identified(rows)
-        is_bad = rows[PROBLEM].is_not_null() & (rows[LEFT_OUT].is_null() | batch[PROBLEM].is_not_null())
+        rows = completed(rows, self.plan, self.options)
+        is_bad = rows[PROBLEM].is_not_null() & rows[LEFT_OUT].is_null()
         return Parsed(
             rows.filter(~is_bad & rows[LEFT_OUT].is_null()).drop(PROBLEM, LEFT_OUT),
             self._rejected(batch.with_columns(rows[PROBLEM]).filter(is_bad)),
-            rows[LEFT_OUT].filter(~is_bad).drop_nulls(),
+            rows[LEFT_OUT].drop_nulls(),
         )
 
     def _field(self, batch: pl.DataFrame, field: str, column: str, flags: list[pl.Expr]) -> pl.Series:
@@ -62,15 +87,20 @@ class Parser:
         given = batch[column]
         if field.endswith("_id"):
             read, expected = values.ids, "a whole id: it is nested, or was rounded by a spreadsheet"
+        elif field == "position":
+            read, expected = values.slots, "a whole number"
         elif field in _NUMBERS or field.endswith("_feedback"):
-            read, expected = partial(values.numbers, separator=self.plan.table.separator), "a number"
+            read, expected = (
+                partial(values.numbers, separator=self.plan.table.separator),
+                f"a number of up to {values.LARGEST_NUMBER:.0e}",
+            )
         elif field in _TIMES:
             self._settle_dates(given)
             read, expected = partial(times, zone=self.options.timezone, dates=self.options.dates), "a time"
         elif field in ("clicked", "is_strong"):
             read, expected = values.flags, "yes or no, such as 1 or 0"
         else:
-            return values.tag_lists(values.present(given)) if field == "classes" else values.texts(given)
+            return _READERS.get(field, values.texts)(given)
         given = values.present(given)
         try:
             parsed = read(given)
@@ -108,35 +138,20 @@ class Parser:
                     examples.setdefault(order, f"line {batch[LINE][index]} has '{batch[column][index]}' in {column}")
         return examples
 
-    def _identified(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """Settle who and what each row is about, and flag the rows that do not say."""
-        if readers := [rows[field] for field in ("user_id", "cookie_id") if field in rows]:
-            known = pl.coalesce(pl.when(~values.is_nobody(ids)).then(ids) for ids in readers)
-            rows = rows.with_columns(user_id=known).drop("cookie_id", strict=False)
-            rows = rows.with_columns(leave_out(pl.col("user_id").is_null() & pl.col(PROBLEM).is_null(), "no reader id"))
-        if "article_id" in self.plan.columns:
-            page = pages(rows["article_id"])
-            rows = rows.with_columns(page=page, article_id=page.fill_null(rows["article_id"]))
-            if self.plan.kind == "stories":
-                url = rows.get_column("url", default=page)
-                rows = rows.with_columns(url=url, page=page.fill_null(pages(url)))
-            rows = rows.with_columns(
-                reject(pl.col("article_id").is_null(), f"{self.plan.columns['article_id']} is empty"),
-                leave_out(pl.col("article_id").str.contains(HOME_PAGE), "the home page"),
-            )
-            if self.plan.layout == "table":  # a CMS may list its home page under an id
-                rows = rows.with_columns(leave_out(pl.col("page").str.contains(HOME_PAGE), "the home page"))
-        if "is_strong" in rows:
-            rows = rows.with_columns(pl.col("is_strong").fill_null(False))
-        if "timestamp" in rows:
-            rows = rows.with_columns(
-                reject(pl.col("timestamp").is_null(), f"{self.plan.columns['timestamp']} is empty")
-            )
-        return rows
-
     def _rejected(self, bad: pl.DataFrame) -> pl.DataFrame:
+        """A row that could not be split may have a dropped value in any cell, so then its text is not kept."""
         if bad.is_empty():
             return bad.select(line=LINE, reason=PROBLEM, text=PROBLEM)
-        cells = pl.DataFrame([values.texts(bad[column]).fill_null("") for column in self.plan.table.columns])
-        text = cells.select(pl.concat_str(pl.all(), separator=self.plan.table.separator or ",")).to_series()
-        return bad.select(line=LINE, reason=PROBLEM, text=bad[TEXT].fill_null(text) if TEXT in bad else text)
+        table = self.plan.table
+        names = [name for name in table.columns if self._is_stored(name) and not is_dropped(name, self.options.drop)]
+        cells = pl.DataFrame([values.texts(bad[name]).fill_null("") for name in names])
+        text = cells.select(pl.concat_str(pl.all(), separator=table.separator or ",")).to_series()
+        if TEXT in bad:
+            is_unsplit = bad[PROBLEM].str.contains(r"column\(s\) where|not a JSON object")
+            has_dropped = any(is_dropped(name, self.options.drop) for name in table.columns)
+            text = pl.select(pl.when(is_unsplit).then(None if has_dropped else bad[TEXT]).otherwise(text)).to_series()
+        return bad.select(line=LINE, reason=PROBLEM, text=without_ips(text.alias("text")))
+
+
+def _is_text(column: pl.Series) -> bool:
+    return not (column.dtype.is_numeric() or column.dtype.is_temporal() or column.dtype == pl.Boolean)

@@ -14,24 +14,25 @@ Rows = dict[Kind, pl.DataFrame]
 
 @dataclass(frozen=True)
 class Plan:
+    """A column that is named nowhere here is stored as it is, under `extra`."""
+
     layout: str
     kind: Kind
     table: Table
     # Each field's column, which `prepare` may have made.
     columns: dict[str, str]
-    # Columns that are kept by name, under `extra`, `implicit_feedback` or `explicit_feedback`.
+    # Columns of numbers that are kept by name, under `implicit_feedback` or `explicit_feedback`.
     bundles: dict[str, list[str]] = field(default_factory=dict)
-    # Columns that `prepare` made in their final form.
+    # Columns that `prepare` leaves in their final form.
     ready: tuple[str, ...] = ()
-    # Changes a batch before its values are parsed. It may flag rows with `reject` and `leave_out`.
+    # Changes a batch before its values are parsed. It may flag rows with `reject`.
     prepare: Callable[[pl.DataFrame], pl.DataFrame] = lambda batch: batch
     # Makes raw rows of a batch's sound, parsed rows, where they are not that already.
     finish: Callable[[pl.DataFrame], Rows] | None = None
-
-    def __post_init__(self) -> None:
-        has_reader = self.columns.keys() & {"user_id", "cookie_id"}
-        if self.kind in ("ratings", "events") and not (has_reader and "article_id" in self.columns):
-            raise NewsrecError(f"{self.table.file} cannot be read without a column for both user_id and article_id.")
+    # Columns whose content `prepare` has moved into others.
+    used: tuple[str, ...] = ()
+    # Columns that must not be stored.
+    unstored: tuple[str, ...] = ()
 
     def batches(self) -> Iterator[pl.DataFrame]:
         nothing = pl.lit(None, pl.String)
@@ -39,15 +40,17 @@ class Plan:
             if batch.height:
                 yield self.prepare(batch.with_columns(nothing.alias(n) for n in (PROBLEM, LEFT_OUT) if n not in batch))
 
+    def others(self, columns: Iterable[str]) -> list[str]:
+        """Those of these columns that go under `extra`. A user agent does, although it is also read."""
+        fields = (column for field, column in self.columns.items() if field != "user_agent")
+        bundled = (column for columns in self.bundles.values() for column in columns)
+        taken = {*fields, *bundled, *self.ready, *self.used, *self.unstored}
+        return [column for column in columns if column not in taken and not column.startswith("#")]
+
 
 def reject(condition: pl.Expr | pl.Series, reason: str) -> pl.Expr:
     """Flag rows as bad. A row keeps its first reason."""
     return pl.col(PROBLEM).fill_null(pl.when(condition).then(pl.lit(reason)))
-
-
-def leave_out(condition: pl.Expr | pl.Series, reason: str | pl.Expr) -> pl.Expr:
-    """Flag sound rows as of no use."""
-    return pl.col(LEFT_OUT).fill_null(pl.when(condition).then(pl.lit(reason) if isinstance(reason, str) else reason))
 
 
 def has_columns(table: Table, *names: str) -> bool:

@@ -41,7 +41,7 @@ def without_padding(plan: Plan, batch: pl.DataFrame) -> pl.DataFrame:
 
 
 def check_sizes(plan: Plan, batch: pl.DataFrame) -> None:
-    ids = [column for field, column in plan.columns.items() if field.endswith("_id")]
+    ids = [column for field, column in plan.columns.items() if field.endswith("_id") or field == "url"]
     for column in batch.drop(TEXT, strict=False):
         if column.dtype == pl.String:
             sizes, limit, unit = (

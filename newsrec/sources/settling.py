@@ -1,109 +1,121 @@
-"""Deciding which raw rows are current. Nothing is deleted, so unloading a file brings back what it replaced."""
+"""Deciding what the raw rows mean: their stories and readers, which count, and what lists and versions they make.
 
-from datetime import datetime
-from typing import NamedTuple
+The rules are in sql/load. They look at all that is stored, so the order in which files came does not matter.
+"""
 
+from datetime import timedelta
+
+from newsrec import state
 from newsrec.errors import NewsrecError
-from newsrec.sources.after_change import Change, after_change
+from newsrec.sources.decisions import Decisions
 from newsrec.sources.layouts import DATA_SETS
-from newsrec.sources.writer import TIME_COLUMNS, statement
+from newsrec.sources.logs import LOGS, Log
+from newsrec.sources.pages import update_pages
+from newsrec.sources.screening import MAX_LIST_LENGTH
 from newsrec.warehouse.connection import Connection
+from newsrec.warehouse.definitions import statement
+from newsrec.warehouse.settings import utc_now
 
-_RECORD_IDS = {"ratings": "row_id", "events": "row_id", "impressions": "group_id"}
-
-
-class Changes(NamedTuple):
-    """Counts of stories, ratings, events, lists or histories."""
-
-    new: int = 0
-    replaced: int = 0
-    unchanged: int = 0
-    removed: int = 0
+CLOCK_TOLERANCE = timedelta(minutes=5)
+OTHER_TABLES = ("raw_articles", "raw_readers", "raw_histories")
 
 
-def settle_source(db: Connection, source_id: int, kind: str) -> Changes:
-    """Weigh a file that has just been stored against those before it."""
-    if kind in _RECORD_IDS:
-        return _settle_log(db, source_id, kind)
-    if kind == "histories":
-        [counts] = db.rows(statement("history_changes"), source_id)
-        db.execute(statement("newest_histories"))
-    else:
-        [counts] = db.rows(statement("story_changes"), source_id)
-        db.execute(statement("newest_stories"))
-    db.execute("update sources set records = $2 where source_id = $1", source_id, sum(counts))
-    return Changes(*counts)
-
-
-def _settle_log(db: Connection, source_id: int, kind: str) -> Changes:
-    time, is_own = TIME_COLUMNS[kind], f"source_id = $1 and row_id = {_RECORD_IDS[kind]}"
-    [span] = db.rows(f"select count(*), min({time}), max({time}) from raw_{kind} where {is_own}", source_id)
-    db.execute("update sources set records = $2, first_at = $3, last_at = $4 where source_id = $1", source_id, *span)
+def settle(
+    decisions: Decisions, from_source: int = 0, language: str | None = None, is_everything: bool = False
+) -> None:
+    """Decide for all that has been touched. Sources before `from_source` have neither gained nor lost rows."""
+    db = decisions.db
     _check_one_data_set(db)
-    [(records, rivals, first_at, last_at)] = db.rows(statement("contested_period"), source_id)
-    if not rivals:
-        return Changes(new=records)
-    _gather_rivals(db, kind, first_at, last_at)
-    db.execute(statement("find_revisions"), source_id)
-    [counts] = db.rows(statement("record_changes"), source_id)
-    _apply_verdicts(db, kind)
-    return Changes(*counts)
+    if update_pages(db, LOGS.values(), "raw_articles", from_source):
+        from_source = 0
+    db.execute(f"create or replace temp view load_times as {_all_times()}")
+    strays_from = db.value(statement("load/strays_from"), utc_now() + CLOCK_TOLERANCE)
+    for log in LOGS.values():
+        if db.rows(f"select 1 from {log.table} limit 1"):
+            decisions.decide(log, "strays", strays_from)
+            settle_log(decisions, log, from_source)
+    _settle_stories(decisions, from_source)
+    if decisions.has_touched("raw_readers"):
+        decisions.decide_others("raw_readers", "reader_versions")
+        touched = "user_id in (select user_id from load_touched where log = 'raw_readers')"
+        _carry_other_columns(decisions, "raw_readers", "user_id", "(source_id, row_id)", touched)
+    if decisions.has_touched("raw_histories"):
+        decisions.decide_others("raw_histories", "newest_histories")
+    both = "select user_id from load_touched union select cookie_id from load_touched"
+    db.execute(f"create or replace temp table load_changed as {both}")
+    state.follow_load(db, None if is_everything else "load_changed", language)
 
 
-def resettle(db: Connection, kind: str) -> None:
-    """Decide afresh for every rating, event or list."""
-    if kind in _RECORD_IDS:
-        _gather_rivals(db, kind, None, None)
-        _apply_verdicts(db, kind)
+def settle_everything(db: Connection) -> None:
+    """After the raw rows were changed by other means: by `forget`, or by a migration."""
+    decisions = Decisions(db)
+    for log in LOGS.values():
+        decisions.touch(log, "source_id in (select source_id from sources)")
+    for table in OTHER_TABLES:
+        decisions.touch_others(table, "source_id in (select source_id from sources)")
+    settle(decisions, is_everything=True)
 
 
-def _gather_rivals(db: Connection, kind: str, first_at: datetime | None, last_at: datetime | None) -> None:
-    db.execute(statement("records"))
-    db.execute(statement("rivals"), kind, first_at or datetime.min, last_at or datetime.max)
-    db.execute(statement("standing"))
+def settle_log(decisions: Decisions, log: Log, from_source: int) -> None:
+    db, is_lists = decisions.db, "on_page" in log.values
+    if db.rows("select 1 from pages limit 1"):
+        decisions.decide(log, "stories_of_rows", from_source)
+        if is_lists:
+            decisions.decide(log, "pages_of_lists", from_source)
+    if db.rows("select 1 from load_cookies where cookie_id is not null limit 1"):
+        decisions.decide(log, "readers")
+    if is_lists and decisions.focus(log):  # what a blank means may have changed
+        decisions.touch(log, "is_click_blank and is_clicked is not true and source_id in (" + _UNLABELLED + ")")
+    if span := decisions.focus(log):
+        decisions.decide(log, "lists" if is_lists else "repeats", *span)
+        if is_lists:
+            _check_list_sizes(db)
+        if "logged_seconds" in log.values and db.rows("from sources where layout in ('ga4', 'snowplow') limit 1"):
+            decisions.decide(log, "engaged_time", *span)
 
 
-def _apply_verdicts(db: Connection, kind: str) -> None:
-    db.execute(f"""
-        update raw_{kind} as raw set is_current = verdicts.is_current from ({statement("verdicts")}) as verdicts
-        where raw.{_RECORD_IDS[kind]} = verdicts.record_id and raw.is_current != verdicts.is_current
-    """)
+_UNLABELLED = "select source_id from raw_impressions group by all having count(logged_click) = 0"
 
 
-def settle_file(db: Connection, language: str | None = None) -> None:
-    """Bring all that depends on the raw rows up to date. This ends every load, unload and forget."""
-    _check_one_data_set(db)
-    _match_pages(db)
-    db.execute(statement("newest_stories"))
-    db.execute(statement("newest_histories"))
-    db.execute("create or replace temp table changed_readers (user_id varchar)")
-    after_change(db, Change(is_everything=True), language)
+def _check_list_sizes(db: Connection) -> None:
+    query = "select path, line from load_rows left join sources using (source_id) where list_size > $1 limit 1"
+    for path, line in db.rows(query, MAX_LIST_LENGTH):
+        raise NewsrecError(
+            f"{path or 'The file'}, line {line}: a list has over {MAX_LIST_LENGTH:,} stories, which is the limit. "
+            "Name the column that tells lists apart with --map impression_id=COLUMN."
+        )
 
 
-def _match_pages(db: Connection) -> None:
-    """Give views of a URL the id of the story that has it, whichever of the two was loaded first."""
-    db.execute("create or replace temp table former_fronts as select page from pages where not is_story")
-    db.execute(f"delete from pages; insert into pages {statement('pages')}")
-    if not db.value("select count(*) from pages"):
+def _all_times() -> str:
+    return " union all ".join(f"select last_at from ({log.rows}) where user_id is not null" for log in LOGS.values())
+
+
+def _settle_stories(decisions: Decisions, from_source: int) -> None:
+    db = decisions.db
+    db.execute("create or replace temp view load_rows as from raw_articles where not has_own_id")
+    decisions.decide_others("raw_articles", "stories_of_rows", from_source)
+    db.execute("update raw_articles set is_current = false where article_id is null and is_current")
+    decisions.touch_others("raw_articles", "version is null")
+    if not db.rows("select 1 from load_stories where article_id is not null limit 1"):
         return
-    if db.value("select count(*) from former_fronts inner join pages using (page) where is_story"):
-        resettle(db, "events")
-        resettle(db, "ratings")
-    for table in ("events", "ratings", "impressions", "articles"):
-        db.execute(f"""
-            update raw_{table} as raw set article_id = coalesce(pages.article_id, pages.page) from pages
-            where raw.page = pages.page and raw.article_id != coalesce(pages.article_id, pages.page)
-                and raw.source_id in (select source_id from sources where kind != 'stories')
-        """)
-    for table in ("events", "ratings"):
-        db.execute(f"""
-            update raw_{table} set is_current = false
-            where is_current and page in (select page from pages where not is_story)
-        """)
+    decisions.decide_others("raw_articles", "story_versions")
+    _carry_other_columns(decisions, "raw_articles", "article_id", "version", "article_id in (from load_stories)")
+    decisions.decide_others("raw_articles", "hidden_stories")
+
+
+def _carry_other_columns(decisions: Decisions, table: str, key: str, version: str, touched: str) -> None:
+    """Only a story or reader with several rows, or with a value that its own file did not give, has any to settle."""
+    decisions.db.execute(f"""
+        create or replace temp view load_versions as
+        select row_id, {key} as id, {version} as version, given, extra from {table} where {touched}
+        qualify count(*) over (partition by id) > 1
+            or not list_has_all(given, list_transform(map_keys(extra), lambda name: 'extra.' || name))
+    """)
+    decisions.decide_others(table, "other_columns")
 
 
 def _check_one_data_set(db: Connection) -> None:
-    logs = "kind not in ('stories', 'histories') and records > 0"
+    logs = "kind not in ('stories', 'histories', 'readers') and records > 0"
     for one, other, difference in (
         (f"{logs} and first_at is not null", f"{logs} and first_at is null", "has times, and {} has none"),
         ("is_simulated", "not is_simulated", "is simulated, and {} is not"),

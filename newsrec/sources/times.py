@@ -1,5 +1,6 @@
 """Times as people write them, in UTC. A value that cannot be read becomes null."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 import polars as pl
@@ -8,14 +9,14 @@ from newsrec.sources.values import texts
 
 EARLIEST, LATEST = datetime(1800, 1, 1), datetime(2100, 1, 1)
 _TIME = pl.Datetime("us")
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+# A written time is cut into these parts, and each is then read by one of the formats below.
 _WRITTEN = r"""(?xi)^
-    (?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\s+)?
-    (?<a>[0-9]{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?[-/.\s]+(?<b>[0-9]{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?[-/.,\s]+(?<c>[0-9]{1,4})
-    (?:[T,\s]+(?:at\s)?(?<hour>[0-9]{1,2})[:.](?<minute>[0-5][0-9])(?:[:.](?<second>[0-5][0-9](?:[.,][0-9]+)?))?
-        \s*(?:(?<half>[ap])\.?m\.?)?)?
-    \s*(?<utc>z|utc|gmt)?\s*(?:(?<sign>[-+])(?<hours>[0-9]{2}):?(?<minutes>[0-9]{2})?)?
+    (?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\s+)?(?<day>[0-9a-z]+[-/.\s]+[0-9a-z]+[-/.,\s]+[0-9]{1,4})
+    (?:[T,\s]+(?:at\s)?(?<clock>[0-9]{1,2}(?:[:.][0-9]{2}){1,2})(?<fraction>[.,][0-9]+)?\s*(?:(?<half>[ap])\.?m\.?)?)?
+    \s*(?<utc>z|utc|gmt)?\s*(?<offset>[-+][0-9]{2}(?::?[0-9]{2})?)?
 $"""
+_NAMED_DAYS = ("%d-%B-%y", "%B-%d-%y", "%d-%B-%Y", "%B-%d-%Y")
+_CLOCKS = ("%H:%M:%S", "%H:%M", "%I:%M:%S%p", "%I:%M%p")
 _DAY_OR_MONTH = r"^(?:[A-Za-z]+,?\s+)?(?<a>[0-9]{1,2})[-/.\s]+(?<b>[0-9]{1,2})[-/.\s]+[0-9]{2}"
 
 
@@ -89,27 +90,30 @@ def _iso(rows: pl.DataFrame, zone: str | None, _: str | None) -> pl.Series:
 
 
 def _written(rows: pl.DataFrame, zone: str | None, dates: str | None) -> pl.Series:
-    def number(name: str) -> pl.Expr:
-        return pl.col(name).cast(pl.Int64, strict=False)
+    def read(part: str, formats: Iterable[str]) -> pl.Expr:
+        return pl.coalesce(pl.col(part).str.to_datetime(form, time_unit="us", strict=False) for form in formats)
 
-    def month(name: str) -> pl.Expr:
-        return pl.col(name).str.head(3).str.to_lowercase().replace_strict(_MONTHS, range(1, 13), default=number(name))
-
-    is_year_first = pl.col("a").str.contains(r"^\d{4}$")
-    is_month_first = ~is_year_first & (number("a").is_null() | (number("b").is_not_null() & (dates == "month-first")))
-    year = pl.when(is_year_first).then(number("a")).otherwise(number("c"))
-    day = pl.format(
-        "{}-{}-{}",
-        pl.when(year < 70).then(year + 2000).when(year < 100).then(year + 1900).otherwise(year),
-        pl.when(is_month_first).then(month("a")).otherwise(month("b")),
-        pl.when(is_year_first).then("c").when(is_month_first).then("b").otherwise("a"),
-    ).str.to_datetime("%Y-%m-%d", time_unit="us", strict=False)
-    hour, half = number("hour").fill_null(0), pl.col("half").str.to_lowercase()
-    hour = pl.when(half == "p").then(hour % 12 + 12).when(half == "a").then(hour % 12).when(hour < 24).then(hour)
-    seconds = pl.col("second").str.replace(",", ".").cast(pl.Float64).fill_null(0)
-    clock = pl.duration(hours=hour, minutes=number("minute").fill_null(0), microseconds=(seconds * 1e6).round())
-    offset = (number("hours") * 60 + number("minutes").fill_null(0)) * pl.when(sign="-").then(-1).otherwise(1)
-    local, has_zone = pl.col("local"), pl.col("utc").is_not_null() | offset.is_not_null()
-    parts = rows["value"].str.extract_groups(_WRITTEN).struct.unnest().with_columns(local=day + clock)
-    utc = pl.when(has_zone).then(local - pl.duration(minutes=offset.fill_null(0))).otherwise(_utc(local, zone))
-    return parts.select(utc).to_series()
+    parts = (
+        rows["value"]
+        .str.extract_groups(_WRITTEN)
+        .struct.unnest()
+        .with_columns(
+            day=pl.col("day").str.replace_all(r"(?i)(\d)(st|nd|rd|th)|(sep)t\b", "$1$3").str.replace_all(r"\W+", "-"),
+            clock="1970-01-01 "
+            + pl.col("clock").fill_null("0:00").str.replace_all(".", ":", literal=True)
+            + (pl.col("half") + "m").fill_null(""),
+            fraction=pl.col("fraction").str.replace(",", ".").cast(pl.Float64).fill_null(0),
+            offset="1970-01-01 00:00" + pl.col("offset"),
+        )
+    )
+    order = "%m-%d" if dates == "month-first" else "%d-%m"
+    day = (
+        pl.when(pl.col("day").str.contains(r"^\d{4}-"))
+        .then(read("day", ["%Y-%m-%d", "%Y-%B-%d"]))
+        .otherwise(read("day", [f"{order}-%y", f"{order}-%Y", *_NAMED_DAYS]))
+    )
+    clock = read("clock", (f"%F {form}" for form in _CLOCKS)).dt.epoch() + (pl.col("fraction") * 1e6).round()
+    offset = read("offset", ["%F %R%#z"]).dt.epoch()
+    local, has_zone = pl.col("local"), pl.col("utc").is_not_null() | pl.col("offset").is_not_null()
+    utc = pl.when(has_zone).then(local + pl.duration(microseconds=offset.fill_null(0))).otherwise(_utc(local, zone))
+    return parts.with_columns(local=day + pl.duration(microseconds=clock)).select(utc).to_series()

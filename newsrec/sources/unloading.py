@@ -9,37 +9,72 @@ import polars as pl
 
 from newsrec.errors import NewsrecError
 from newsrec.paths import DEFAULT_DB, PathLike
-from newsrec.sources.settling import resettle, settle_file
-from newsrec.sources.writer import TABLES
-from newsrec.warehouse.connection import Connection
+from newsrec.sources.decisions import Decisions
+from newsrec.sources.logs import LOGS, TABLES
+from newsrec.sources.settling import settle
+from newsrec.warehouse.definitions import statement
 from newsrec.warehouse.file import open_warehouse
 
 Source = int | PathLike
+
+_LISTED = "source_id in (select unnest($1::integer[]))"
+_RECORDS = {
+    "stories": "coalesce(article_id, page)",
+    "readers": "user_id",
+    "ratings": "row_id",
+    "events": "row_id",
+    "impressions": "hash(user_id, impression_id, placement, shown_at)",
+    "histories": "history_id",
+}
 
 
 def unload(sources: Source | Iterable[Source], *, db: PathLike = DEFAULT_DB) -> pl.DataFrame:
     """Remove sources, each named by its `source_id` or by the file, folder or glob that it was loaded from.
 
-    Rows that they had replaced count again. Stored runs are kept. Returns the sources that were removed.
+    Rows that another file has too stay, and rows that these had replaced count again. Stored runs are kept.
+    Returns the sources, each with the number of its records that were `removed`.
     """
     names = [sources] if isinstance(sources, int | str | os.PathLike) else list(sources)
     with open_warehouse(db) as warehouse, warehouse.transaction():
         loaded = warehouse.frame("select source_id, path, kind, records, loaded_at from sources order by source_id")
         ids = sorted({source_id for name in names for source_id in _named(loaded, str(name))})
-        remove_sources(warehouse, ids)
-        settle_file(warehouse)
-    return loaded.filter(pl.col("source_id").is_in(ids))
+        decisions = Decisions(warehouse)
+        removed = remove_sources(decisions, ids)
+        settle(decisions)
+    gone = loaded.filter(pl.col("source_id").is_in(ids))
+    return gone.with_columns(removed=pl.col("source_id").replace_strict(removed, default=0, return_dtype=pl.Int64))
 
 
-def remove_sources(db: Connection, ids: list[int]) -> None:
-    """Delete these sources' rows, and let the rows that they had replaced count again."""
-    chosen = "in (select unnest($1))"
-    kinds = db.rows(f"select distinct kind from sources where source_id {chosen}", ids)
-    for table in (*(f"raw_{table}" for table in TABLES.values()), "rejected_rows", "source_revisions", "sources"):
-        db.execute(f"delete from {table} where source_id {chosen}", ids)
-    db.execute(f"delete from source_revisions where revised_source_id {chosen}", ids)
-    for (kind,) in kinds:
-        resettle(db, kind)
+def remove_sources(decisions: Decisions, ids: list[int]) -> dict[int, int]:
+    """Delete these sources, and the rows that no other has. Returns how many records each took with it."""
+    db, removed = decisions.db, dict.fromkeys(ids, 0)
+    kinds = dict(db.rows(f"select source_id, kind from sources where {_LISTED}", ids))
+    db.execute(f"delete from repeated_rows where {_LISTED}", ids)
+    for kind, name in TABLES.items():
+        table, log = f"raw_{name}", LOGS.get(kind)
+        if log:
+            touched = f"{_LISTED} or revised_by in (select unnest($1::integer[]))"
+            decisions.touch(log, touched, ids)
+            db.execute(f"update {table} set revised_by = null where revised_by in (select unnest($1::integer[]))", ids)
+        else:
+            decisions.touch_others(table, _LISTED, ids)
+        db.execute(
+            f"""
+            update {table} as stored set source_id = heirs.source_id from ({statement("load/heirs")}) as heirs
+            where stored.row_id = heirs.row_id and stored.{_LISTED}
+            """,
+            ids,
+            table,
+        )
+        counts = db.rows(
+            f"select source_id, count(distinct {_RECORDS[kind]}) from {table} where {_LISTED} group by 1", ids
+        )
+        for source_id, count in counts:
+            removed[source_id] += count if log or kinds[source_id] == kind else 0
+        db.execute(f"delete from {table} where {_LISTED}", ids)
+    for table in ("rejected_rows", "sources"):
+        db.execute(f"delete from {table} where {_LISTED}", ids)
+    return removed
 
 
 def _named(loaded: pl.DataFrame, name: str) -> list[int]:

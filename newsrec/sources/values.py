@@ -6,6 +6,8 @@ import polars as pl
 
 _MISSING = ["", "-", "null", "NULL", "Null", "NaN", "nan", "None", "NA", "N/A", "n/a", "#N/A", "NaT", "<NA>", "\\N"]
 _NOBODY = r"(?i)^(\(not set\)|\(?none\)?|null|undefined|unknown|anon(ymous)?|guest|0{8}(-0+){4})$"
+_PLACEHOLDER = r"^(-1|0+|false)$"
+LARGEST_NUMBER = 1e15  # beyond this, sums of squares no longer fit the models' floats
 _FLAGS = dict.fromkeys(["1", "1.0", "1,0", "true", "t", "yes", "y", "x", "clicked", "ja", "wahr", "vrai"], True)
 _FLAGS |= dict.fromkeys(["0", "0.0", "0,0", "false", "f", "no", "n", "not clicked", "nein", "falsch", "faux"], False)
 
@@ -53,9 +55,9 @@ def ids(values: pl.Series) -> pl.Series:
     return _null_if(text, text.str.contains(r'^-?\d\.\d+[eE]\+?\d\d$|^\{"')).str.replace(r"^(-?\d+)\.0$", "$1")
 
 
-def is_nobody(readers: pl.Series) -> pl.Series:
-    """Whether an id is what tools write for an unknown reader."""
-    return readers.str.contains(_NOBODY).fill_null(True)
+def somebody(readers: pl.Series, has_cookies: bool) -> pl.Series:
+    """The ids, less what tools write for an unknown reader. Where there are cookies too, 0 and -1 are such."""
+    return _null_if(readers, readers.str.contains(f"{_NOBODY}|{_PLACEHOLDER}" if has_cookies else _NOBODY))
 
 
 def numbers(values: pl.Series, separator: str | None = None) -> pl.Series:
@@ -66,7 +68,7 @@ def numbers(values: pl.Series, separator: str | None = None) -> pl.Series:
         result = (text := texts(values)).cast(pl.Float64, strict=False)
         if result.null_count() > text.null_count() or separator == ";":
             result = _written_numbers(text, separator)
-    return _null_if(result, ~result.is_finite())
+    return _null_if(result, ~result.is_finite() | (result.abs() > LARGEST_NUMBER))
 
 
 def _written_numbers(text: pl.Series, separator: str | None) -> pl.Series:
@@ -81,6 +83,11 @@ def _written_numbers(text: pl.Series, separator: str | None) -> pl.Series:
     with_comma = text.str.replace_all(r"\.(\d{3})", "$1").str.replace(",", ".")
     plain = pl.when(is_comma).then(with_comma).otherwise(text.str.replace_all(r",(\d{3})", "$1"))
     return pl.select(plain).to_series().cast(pl.Float64, strict=False)
+
+
+def slots(values: pl.Series) -> pl.Series:
+    found = numbers(values)
+    return _null_if(found, found != found.round()).cast(pl.Int32, strict=False)
 
 
 def flags(values: pl.Series) -> pl.Series:

@@ -12,9 +12,8 @@ from newsrec.errors import NewsrecError
 from newsrec.limits import limits
 from newsrec.paths import PathLike
 from newsrec.warehouse.connection import Connection, literal
-from newsrec.warehouse.install import release, upgrade
-
-FORMAT_VERSION = 1
+from newsrec.warehouse.install import release
+from newsrec.warehouse.migration import FORMAT_VERSION, UNFINISHED, migrate
 
 CONFIG: dict[str, Any] = {
     "storage_compatibility_version": "v1.4.0",  # what BI drivers embed
@@ -36,12 +35,10 @@ class Warehouse(Connection):
 
 
 @contextmanager
-def open_warehouse(
-    db: PathLike, mode: Literal["read", "write", "create"] = "write", *, other_files: bool = False
-) -> Iterator[Warehouse]:
+def open_warehouse(db: PathLike, mode: Literal["read", "write", "create"] = "write") -> Iterator[Warehouse]:
     """Open `db` with its views up to date. `create` also makes a missing file, and leaves none if the block fails.
 
-    Unless `other_files` is set, no SQL can read or write any file but this one.
+    No SQL can read or write any file but this one.
     """
     path = Path(db)
     is_new = not path.exists()
@@ -51,12 +48,12 @@ def open_warehouse(
         raise NewsrecError(f"There is no folder {path.parent} to make the database in.")
     is_summary = False
     try:
-        with connect(path, read_only=mode == "read", other_files=other_files) as con:
+        with connect(path, read_only=mode == "read") as con:
             warehouse = Warehouse(con, path)
             is_current = _check(warehouse, mode)
             is_summary = is_current and not warehouse.rows("from duckdb_tables() where table_name = 'view_catalog'")
             if mode != "read":
-                upgrade(warehouse)
+                migrate(warehouse)
             if mode != "read" or is_current:
                 yield warehouse
                 return
@@ -68,12 +65,16 @@ def open_warehouse(
             raise NewsrecError(f"This needs more memory or disk; try a larger --memory. {error}") from error
         if isinstance(error, duckdb.Error) and _NO_ROOM.search(str(error)):
             raise NewsrecError(_why_not(path, str(error))) from error
+        if isinstance(error, duckdb.PermissionException):
+            raise NewsrecError(
+                f"A view or macro in {path} tries to reach another file, which is never allowed. {error}"
+            ) from error
         if isinstance(error, duckdb.CatalogException) and is_summary:
             raise NewsrecError(f"{path} was published with aggregates only. Use the working file with --db.") from error
         raise
-    with open_warehouse(path, other_files=other_files):
+    with open_warehouse(path):
         pass  # upgrades the file
-    with open_warehouse(path, "read", other_files=other_files) as warehouse:
+    with open_warehouse(path, "read") as warehouse:
         yield warehouse
 
 
@@ -123,4 +124,4 @@ def _check(warehouse: Warehouse, mode: str) -> bool:
     [(installed, is_published)] = warehouse.rows("select release, published_at is not null from file_info")
     if is_published and mode != "read":
         raise NewsrecError(f"{path} is a published copy, which is read-only. Use the working file with --db.")
-    return is_published or installed == release()
+    return is_published or (installed == release() and UNFINISHED not in tables)

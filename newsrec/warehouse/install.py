@@ -108,6 +108,8 @@ def install(
         db.execute("delete from state_versions where view_name = $1", name)
     stale = {name for name, view in after.items() if view != before.get(name) or name in edited}
     stale |= {stored[table] for table in stored.keys() - _tables(db)}
+    if is_new_release:
+        stale |= own.keys()  # an override may now lack optional columns
     _create_views(db, stale, after, own)
     if stale or is_new_release or before.keys() != after.keys():
         _comment_columns(db, after)

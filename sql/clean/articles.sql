@@ -31,13 +31,6 @@ select  -- noqa: AM07
 from described as d
 left join logged on d.article_id = logged.article_id
 union all by name
-select
-    logged.article_id,
-    logged.first_source as source,
-    logged.first_logged_at as available_at,
-    case
-        when list_contains((select list(p.page) filter (not p.is_story) from pages as p), logged.article_id)
-            then coalesce(logged.first_logged_at, timestamp '1970-01-01')
-    end as withdrawn_at
+select logged.article_id, logged.first_source as source, logged.first_logged_at as available_at
 from logged
 anti join described as d on logged.article_id = d.article_id

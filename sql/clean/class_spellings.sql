@@ -1,5 +1,5 @@
 -- One row is a spelling of a class, in the data or in `class_aliases`, and the class that it stands for.
--- Case, spaces and punctuation do not matter, except in such names as C++, C#, R&D and 1.5.
+-- Case, width, spaces and punctuation do not matter, except in such names as C++, C#, R&D and 1.5.
 -- A spelling of punctuation alone has no row. Aliases may form chains, and of two for one spelling the later wins.
 -- spelling: A class as it was typed.
 -- @cache
@@ -13,15 +13,28 @@ with recursive typed as (
     select unnest([alias, class]) from class_aliases
 ),
 
+-- East Asian text has wide forms of the letters and digits.
+widths as (
+    select
+        array_to_string(list_transform(range(33, 127), lambda code: chr((code + 65248)::integer)), '') as wide,
+        array_to_string(list_transform(range(33, 127), lambda code: chr(code::integer)), '') as usual
+),
+
+narrowed as (
+    select typed.spelling, lower(nfc_normalize(translate(typed.spelling, widths.wide, widths.usual))) as folded
+    from typed
+    cross join widths
+),
+
 -- Materialised, or DuckDB would try the pattern on every row of the log.
 split as materialized (
     select
         spelling,
         regexp_extract_all(
-            regexp_replace(lower(nfc_normalize(spelling)), '(\pL)[.''’]', '\1', 'g'),
+            regexp_replace(folded, '(\pL)[.''’]', '\1', 'g'),
             '(?:\pN+(?:[-.,/:]\pN+)*|[\pL\pM\pS&%])+#?'
         ) as words
-    from typed
+    from narrowed
 ),
 
 keyed as (

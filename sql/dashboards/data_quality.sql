@@ -7,11 +7,11 @@
 -- share: n / total.
 -- effect: What newsrec does about them.
 with loaded as (
-    select is_current from raw_ratings
+    select is_repeat, is_stray, page is not null and article_id is null as is_elsewhere from raw_ratings
     union all
-    select is_current from raw_events
+    select is_repeat, is_stray, is_read and page is not null and article_id is null from raw_events
     union all
-    select is_current from raw_impressions
+    select is_repeat, is_stray, page is not null and article_id is null from raw_impressions
 ),
 
 appearances as (
@@ -35,9 +35,9 @@ shown_lists as (
 checks (position, subject, finding, n, total, effect) as (
     select 1, 'rows', 'could not be read', sum(rows_rejected), sum(rows_read), 'Kept in rejected_rows.' from sources
     union all
-    select 2, 'rows', 'are of no use here', sum(rows_left_out), sum(rows_read), 'Left out; see sources.' from sources
+    select 2, 'rows', 'are no reads, or nobody''s', sum(rows_left_out), sum(rows_read), 'See sources.' from sources
     union all
-    select 3, 'rows', 'are repeated or replaced', count_if(not is_current), count(*), 'Counted once.' from loaded
+    select 3, 'rows', 'are repeated or replaced', count_if(is_repeat), count(*), 'Counted once.' from loaded
     union all
     select 4, 'stories', 'have no title', count_if(title is null), count(*), 'Shown by their id.' from articles
     union all
@@ -55,7 +55,7 @@ checks (position, subject, finding, n, total, effect) as (
     from readers
     left join bots on readers.user_id = bots.user_id
     union all
-    select 9, 'ratings', 'have no answer', count_if(rating is null), count(*), 'Left out.' from raw_ratings
+    select 9, 'ratings', 'have no answer', count_if(rating is null), count(*), 'Counted as reads.' from raw_ratings
     where is_current
     union all
     select 10, 'ratings', 'repeat a reader and story', count_if(not is_first), count(*), 'Only the first is predicted.'
@@ -71,6 +71,10 @@ checks (position, subject, finding, n, total, effect) as (
     from shown_lists
     union all
     select 15, 'lists', 'have no click', count_if(not has_click), count(has_click), 'Left out of AUC.' from shown_lists
+    union all
+    select 16, 'rows', 'are of pages that are no story', count_if(is_elsewhere), count(*), 'Left out.' from loaded
+    union all
+    select 17, 'rows', 'are dated well after the rest', count_if(is_stray), count(*), 'Left out.' from loaded
 )
 
 select

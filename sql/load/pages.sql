@@ -1,39 +1,13 @@
--- One row is a URL in the logs, with the listed story that has it: exactly, else without its query, else by path
--- alone where one of the two has no host. Of the rest, listings and section fronts are not stories.
-with logged as (
-    select page from raw_events
-    union
-    select page from raw_ratings
-    union
-    select page from raw_impressions
-),
-
-located as (
-    select page, regexp_extract(page, '^(?:https://[^/]*)?([^?]*)', 1) as path from logged
-    where page is not null
-),
-
-listed as (
-    select a.page, arg_max(a.article_id, a.row_id) as article_id, regexp_replace(a.page, '^https://[^/]*', '') as path
-    from raw_articles as a
-    inner join sources as s on a.source_id = s.source_id and s.kind = 'stories'
-    where a.page is not null
-    group by a.page
-),
-
-by_path as (
-    select path, min(article_id) as article_id, bool_and(page = path) as has_no_host from listed
-    group by all
-    having count(distinct article_id) = 1
-),
-
-parents as (
-    select path, unnest([regexp_extract(path, '^(/[^/]+)/', 1), regexp_extract(path, '^(/[^/]+/[^/]+)/', 1)]) as parent
-    from (
-        select path from located
-        union
-        select path from listed
-    ) as paths
+-- The story that each page stands for, if any.
+--
+-- A page is the story that a file gave its URL to: the very same URL, or else one with the same path and the same
+-- values in the parameters that tell stories apart on that path. Once there is a story list, no other page is a
+-- story. Until then any is, but for fronts, searches and account pages, and its id is its URL with nothing private.
+with parents as (
+    select distinct
+        path,
+        unnest([regexp_extract(path, '^(/[^/]+)/', 1), regexp_extract(path, '^(/[^/]+/[^/]+)/', 1)]) as parent
+    from pages
 ),
 
 -- A short path of plain words is a front if two pages lie below it, or if a section has its name.
@@ -43,20 +17,127 @@ fronts as (
     having count(*) >= 2 and regexp_full_match(parent, '(/\pL+(-\pL+)?)+|/20\d\d(/\d\d)?')
     union
     select '/' || replace(lower(section), ' ', '-') from raw_articles
+),
+
+judged as (
+    select
+        pages.*,
+        not regexp_matches(pages.safe_url, '[?#]') as is_plain,
+        is_plain and regexp_full_match(
+            lower(pages.path),
+            '/(home|homepage|frontpage|index|(en|de|fr|es|pt|it|nl|da|sv|no|fi|pl|uk|us)(-[a-z]{2})?)?'
+        ) as is_home,
+        -- A route after # is a path too.
+        lower(pages.path || regexp_extract(pages.safe_url, '#!?(/.*)', 1)) as route,
+        is_home
+        or (fronts.path is not null and is_plain)
+        or regexp_matches(route, '^/+(tags?|topics?|categor(y|ies)|sections?|authors?)(/[^/]+)?$|/page/\d+$')
+        or regexp_matches(route, '^/+(subscribe|newsletters?|(about|contact)(-us)?|404)$')
+        or regexp_matches(route, '^/+(privacy|cookies?|terms)(-policy|-of-use)?$')
+        or regexp_matches(
+            route,
+            '^/+([a-z]{2}/)?(my[-_]?)?(search|register|accounts?|profiles?|users?|me|settings|preferences|checkout|'
+            || 'cart|(wp-)?admin|preview|invite|o?auth|callback|reset|verify|confirm|activate)(\.\w+)?(/|$)'
+        )
+        or regexp_matches(
+            route,
+            '/((wp-)?log[-_]?(in|out)|sign[-_]?(in|up|out)|unsubscribe|magic[-_]?link|passwords?([-_]?reset)?|'
+            || '(reset|forgot|verify|confirm|activate|change|set)[-_]?(password|e-?mail|account))(\.\w+)?(/|$)'
+        )
+        or regexp_matches(route, '[^/]@[^/]+\.\w')
+        -- A one-word path that is never opened without a token is such a page in any language.
+        or (
+            regexp_full_match(route, '/[\pL.]+')
+            and bool_and(pages.has_secret and is_plain) filter (pages.is_logged)
+                over (partition by pages.host, pages.path)
+        ) is true as is_no_story
+    from pages
+    left join fronts on pages.path = fronts.path
+),
+
+-- A story list outranks a log, and an id outranks a URL. A log must give the URL to one story alone.
+named as (
+    select
+        p.page, p.host, p.path, p.parameters, p.telling_names,
+        bool_or(a.is_listed) as is_listed,
+        bool_or(a.has_own_id) as has_own_id,
+        arg_max(
+            case when a.has_own_id then a.article_id else p.listed_url end,
+            (a.is_listed, a.has_own_id, a.source_id, a.row_id)
+        ) as article_id
+    from raw_articles as a
+    inner join judged as p on a.page = p.page
+    where (a.is_listed and not p.is_home) or (a.has_own_id and not p.is_no_story)
+    group by all
+    having bool_or(a.is_listed) or count(distinct a.article_id) = 1
+),
+
+-- If stories share a path, any parameter of a listed URL may be what tells them apart.
+telling as (
+    select
+        path,
+        list_distinct(flatten(list(telling_names))) as names,
+        case
+            when count(distinct article_id) > 1
+                then list_distinct(list_transform(flatten(list(parameters)), lambda p: split_part(p, '=', 1)))
+        end as all_names
+    from named
+    group by path
+),
+
+keyed as (
+    select
+        p.page,
+        p.host,
+        p.path,
+        unnest([1, 2]) as looseness,
+        unnest([
+            list_filter(p.parameters, lambda x: list_contains(coalesce(t.all_names, t.names), split_part(x, '=', 1))),
+            list_filter(p.parameters, lambda x: list_contains(t.names, split_part(x, '=', 1)))
+        ]) as key,
+        -- An id that no story on the path has makes another page, unless the path names the story by itself.
+        not p.is_slug and len(t.names) = 0 and regexp_matches(p.bare_url, '[?#]') as has_other_id
+    from judged as p
+    inner join telling as t on p.path = t.path
+),
+
+candidates as (
+    select
+        p.page,
+        named.article_id,
+        rank() over (
+            partition by p.page
+            order by
+                named.is_listed desc, named.has_own_id desc,
+                p.page = named.page desc, p.looseness asc, p.host = named.host desc
+        ) as place
+    from keyed as p
+    inner join keyed as other on p.path = other.path and p.looseness = other.looseness and p.key = other.key
+    inner join named on other.page = named.page
+    where (p.host = named.host or '' in (p.host, named.host)) and not p.has_other_id
+),
+
+matched as (
+    select page, min(article_id) as article_id from candidates
+    where place = 1
+    group by page
+    having count(distinct article_id) = 1
+),
+
+-- Where a path that could name a story is also opened bare, an unknown parameter is only tracking.
+opened_bare as (
+    select distinct safe_url from judged
+    where is_slug and is_logged
 )
 
 select
-    located.page,
-    coalesce(exact.article_id, bare.article_id, by_path.article_id) as article_id,
-    coalesce(exact.article_id, bare.article_id, by_path.article_id) is not null or not (
-        fronts.path is not null
-        or regexp_matches(located.path, '(?i)^/(tags?|topics?|categor(y|ies)|sections?|authors?)(/[^/]+)?$|/page/\d+$')
-        or regexp_matches(located.path, '(?i)^/(search|log-?in|log-?out|sign-?in|sign-?up|register|account)(/|$)')
-        or regexp_matches(located.path, '(?i)^/(subscribe|checkout|newsletters?|(about|contact)(-us)?|404)$')
-        or regexp_matches(located.path, '(?i)^/(privacy|cookies?|terms)(-policy|-of-use)?$')
-    ) as is_story
-from located
-left join listed as exact on located.page = exact.page
-left join listed as bare on split_part(located.page, '?', 1) = bare.page
-left join by_path on located.path = by_path.path and (by_path.has_no_host or located.page like '/%')
-left join fronts on located.path = fronts.path and located.page not like '%?%'
+    p.page,
+    case
+        when matched.article_id is not null then matched.article_id
+        when p.is_no_story or (select bool_or(a.is_listed) from raw_articles as a) then null
+        when opened_bare.safe_url is not null then p.bare_url
+        else p.safe_url
+    end as article_id
+from judged as p
+left join matched on p.page = matched.page
+left join opened_bare on p.bare_url = opened_bare.safe_url

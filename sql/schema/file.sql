@@ -1,7 +1,7 @@
 -- The file itself, its settings and its views.
 
 create table if not exists file_info as
-select 1 as format_version, '' as release, null::timestamp as published_at;
+select 2 as format_version, '' as release, null::timestamp as published_at;
 comment on table file_info is 'One row: what wrote this file.';
 comment on column file_info.format_version is 'The layout of the tables. newsrec refuses a newer one than it knows.';
 comment on column file_info.release is 'A hash of the SQL last installed.';

@@ -110,12 +110,14 @@ create table if not exists raw_events (
     is_stray boolean not null default false,
     revised_by integer,
     is_read boolean not null default true,
+    logged_seconds double,
     read_seconds double,
     placement varchar,
     extra map(varchar, varchar)
 );
 comment on table raw_events is 'One row is an event of any kind, as one file gave it.';
 comment on column raw_events.url is 'The URL as it was logged, where that is not `page`.';
+comment on column raw_events.logged_seconds is 'For GA4 and Snowplow: the engaged time that this event adds to its view.';
 comment on column raw_events.is_read is 'Whether its type is a read or a stronger signal.';
 
 create table if not exists raw_impressions (
@@ -147,6 +149,7 @@ create table if not exists raw_impressions (
     is_stray boolean not null default false,
     revised_by integer,
     logged_at timestamp,
+    logged_click boolean,
     is_click_blank boolean not null default false,
     is_shown boolean not null default true,
     on_page varchar,
@@ -156,6 +159,7 @@ create table if not exists raw_impressions (
 comment on table raw_impressions is 'One row is a story shown in a list. `group_id` is the least `row_id` of its list.';
 comment on column raw_impressions.url is 'The URL as it was logged, where that is not `page`.';
 comment on column raw_impressions.logged_at is 'The row''s own time, if a list''s rows have one each. `shown_at` is their first.';
+comment on column raw_impressions.logged_click is 'Whether the row itself says that the story was clicked.';
 comment on column raw_impressions.is_click_blank is 'Whether the file has a column for clicks, and left it blank here.';
 comment on column raw_impressions.on_page is 'The URL of the page that showed the list, if the log named it so.';
 

@@ -162,8 +162,7 @@ def test_logs_with_no_times_offer_the_stories_that_are_out_now(db, tmp_path):
     with open_warehouse(db) as warehouse:
         rows = [{"article_id": id_, "published_at": out, "withdrawn_at": gone} for id_, (out, gone) in dates.items()]
         insert(warehouse, "raw_articles", rows)
-        insert(warehouse, "raw_events", [{"user_id": "v", "article_id": id_} for id_ in (*dates, "/sport")])
-        warehouse.execute("insert into pages values ('/sport', null, false)")
+        insert(warehouse, "raw_events", [{"user_id": "v", "article_id": id_} for id_ in dates])
     assert stories(db) == ["old"]
     (tmp_path / "own.sql").write_text("select example_id, length(article_id) as n from examples")
     newsrec.feature_add(tmp_path / "own.sql", db=db)

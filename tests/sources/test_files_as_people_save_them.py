@@ -3,11 +3,13 @@
 import bz2
 import gzip
 import json
+import tempfile
 import zipfile
 from datetime import datetime
 
 import polars as pl
 import pytest
+import xlsxwriter
 from exports import EVENTS, events, rows, write
 
 import newsrec
@@ -36,7 +38,11 @@ SAVED = {
     "tabs.tsv": CLEAN.replace(",", "\t").encode(),
     "bom.csv": CLEAN.encode("utf-8-sig"),
     "utf16.txt": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
-    "windows.csv": CLEAN.encode("cp1252"),
+    "old_mac.csv": CLEAN.replace("\n", "\r").encode(),
+    "quoted.csv": FRAME.write_csv(quote_style="always").encode(),
+    "typed.inter": CLEAN.replace(HEADER, "user_id:token,item_id:token,timestamp:float,rating:float,tags").encode(),
+    "broken_header.csv": CLEAN.replace("user_id", '"User\nID"').encode(),
+    "part-00000": gzip.compress(CLEAN.encode()),
     "titled.csv": f"Ratings, January\n# made by the CMS\n\n{CLEAN}".encode(),
     "padded.csv": f"{HEADER}\n\n{FIRST}\n,,,,\n{HEADER}\n{SECOND}\nTotal,,,7.5,\n(2 rows)\n".encode(),
     "spelled.csv": CLEAN.replace(HEADER, "User ID,itemId,TIME,Rating,Keywords").encode(),
@@ -60,7 +66,8 @@ def parsed(source):
 def sound_rows(source):
     batches = parsed(source)
     assert all(batch.rejected.is_empty() for batch in batches)
-    return pl.concat(b.rows for b in batches).select("user_id", "article_id", "timestamp", "rating", "classes").rows()
+    sound = pl.concat(batch.rows for batch in batches).drop_nulls("user_id")
+    return sound.select("user_id", "article_id", "timestamp", "rating", "classes").rows()
 
 
 @pytest.mark.parametrize("name", SAVED)
@@ -144,7 +151,7 @@ def test_another_file_of_the_same_load_settles_an_ambiguous_date(db, tmp_path):
 
 @pytest.mark.parametrize("block", [1, 40, 10**6])
 def test_lines_are_counted_through_quotes_and_blocks(tmp_path, monkeypatch, block):
-    monkeypatch.setattr(text, "BLOCK_CHARACTERS", block)
+    monkeypatch.setattr(text, "BLOCK_BYTES", block)
     lines = ['1,"two\nlines"', '2,"unclosed', "3,plain", "", '4,"Quoted" start', "5,one,too many", '6,"a ""b"", c"']
     batches = parsed(write(tmp_path / "a.csv", "id,title", *lines))
     assert [row for batch in batches for row in batch.rows.select("line", "title").rows()] == [
@@ -159,13 +166,13 @@ def test_lines_are_counted_through_quotes_and_blocks(tmp_path, monkeypatch, bloc
 
 
 def test_a_late_row_settles_the_date_order(tmp_path, monkeypatch):
-    monkeypatch.setattr(text, "BLOCK_CHARACTERS", 1)
+    monkeypatch.setattr(text, "BLOCK_BYTES", 1)
     first, _ = parsed(write(tmp_path / "a.csv", EVENTS, "u,a,01/02/2024", "u,a,01/13/2024"))
     assert first.rows["timestamp"].item() == datetime(2024, 1, 2)
 
 
 def test_bad_rows_are_kept_with_file_line_and_reason(db, tmp_path):
-    path = write(tmp_path / "a.csv", EVENTS, *["u,a,2024-01-01"] * 3, "u,a,noon", "u,,2024-01-01")
+    path = write(tmp_path / "a.csv", EVENTS, *(f"u,{story},2024-01-01" for story in "abc"), "u,a,noon", "u,,2024-01-01")
     loaded = newsrec.load(path, db=db)
     assert rows(db, "select file, line, reason, text from rejected_rows order by line") == [
         (str(path), 5, "timestamp is not a time", "u,a,noon"),
@@ -189,6 +196,74 @@ def test_unreadable_files_are_named(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(NewsrecError, match=name):
         parsed(tmp_path / name)
+
+
+def test_quotes_may_be_escaped_by_backslashes(tmp_path):
+    lines = ['"1","The \\"big\\", bad vote"', '"2","C:\\"', '"3","\\"Two\nlines\\""']
+    [batch] = parsed(write(tmp_path / "a.csv", "id,title", *lines))
+    assert batch.rows["title"].to_list() == ['The "big", bad vote', "C:\\", '"Two\nlines"']
+
+
+@pytest.mark.parametrize(("title", "encoding"), [("Łódź buduje most", "cp1250"), ("新しい橋", "shift_jis")])
+def test_another_encoding_is_named_once_and_never_forced_on_utf8(db, tmp_path, title, encoding):
+    def stories(number, encoding):
+        return write(tmp_path / f"{number}.csv", "id,title", "0,Plain", f"{number},{title}", encoding=encoding)
+
+    with pytest.raises(NewsrecError, match=r"1.csv, line 3, is not UTF-8 .* --encoding"):
+        newsrec.load(stories(1, encoding), db=db)
+    newsrec.load(stories(1, encoding), db=db, encoding=encoding)
+    newsrec.load([stories(2, encoding), stories(3, "utf-8")], db=db)
+    assert rows(db, "select title from articles where article_id != '0'") == [(title,)] * 3
+
+
+def test_one_broken_byte_is_refused_with_its_line(tmp_path, monkeypatch):
+    monkeypatch.setattr(text, "BLOCK_BYTES", 1000)
+    lines = "".join(f"{number},Größe\n" for number in range(20_000)).encode()
+    (tmp_path / "a.csv").write_bytes(b"id,title\n" + lines + b"x,\xc3(\n")
+    with pytest.raises(NewsrecError, match="line 20002, is not UTF-8"):
+        parsed(tmp_path / "a.csv")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("u.data", "196\t242\t3\t881250949\n186\t302\t3\t891717742\n", "has no header"),
+        ("views.csv", "ann,a,2024-05-01 08:00\nbo,b,2024-05-01 09:00\n", "has no header"),
+        ("feed.rss", '<?xml version="1.0"?>\n<rss><channel/></rss>', "is XML"),
+        ("part-0", "Obj\x01\x04\x14avro.codec", "is Avro"),
+    ],
+)
+def test_a_refusal_names_its_cause(tmp_path, name, content, cause):
+    with pytest.raises(NewsrecError, match=cause):
+        parsed(write(tmp_path / name, content))
+
+
+def test_a_far_cell_is_refused_before_the_sheet_is_laid_out(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["id", "title"])
+        sheet.write(1_048_575, 16_383, "x")
+    with pytest.raises(NewsrecError, match="row 1,048,576 and column 16,384"):
+        parsed(tmp_path / "a.xlsx")
+
+
+def test_a_number_too_large_for_any_model_is_a_bad_row(tmp_path):
+    [batch] = parsed(write(tmp_path / "a.csv", "user_id,item_id,rating", "u,a,1e200", "u,b,4"))
+    assert (batch.rows["rating"].to_list(), batch.rejected["line"].to_list()) == ([4], [2])
+
+
+def test_shards_are_found_in_a_folder_and_unpacked_into_no_named_file(db, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch := tmp_path / "scratch"))
+    scratch.mkdir()
+    for number, name in enumerate(["000000000000", "0001_part_00.gz", "events.2024-05-31.gz"]):
+        content = write(tmp_path / "in" / name, EVENTS, f"u,s{number},2024-01-01").read_bytes()
+        (tmp_path / "in" / name).write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
+    for name, content in {"README": "Our logs.", "_SUCCESS": "", "empty.csv": "", "none.json": "[]"}.items():
+        (tmp_path / "in" / name).write_text(content)
+    with found_files(tmp_path / "in") as files:
+        assert all(file.digest for file in files) and list(scratch.iterdir()) == []
+    newsrec.load(tmp_path / "in", db=db)
+    assert len(events(db)) == 3
 
 
 def test_size_limits(tmp_path):

@@ -1,6 +1,7 @@
-"""Ordinary tables, GA4 and Snowplow, and stories named by URL."""
+"""Ordinary tables: their columns, their kinds, and what is a read, a reader or a list."""
 
 import json
+import re
 from datetime import datetime
 
 import polars as pl
@@ -9,9 +10,10 @@ from exports import EVENTS, changes, events, rows, write
 
 import newsrec
 from newsrec import NewsrecError
-from newsrec.sources.urls import pages
-
-STORY = "https://example.com/news/big-story"
+from newsrec.sources.files import found_files
+from newsrec.sources.formats import read_table
+from newsrec.sources.layouts import plan_for
+from newsrec.sources.options import Options
 
 
 def test_a_mapping_and_a_zone_are_remembered_for_the_next_file(db, tmp_path):
@@ -55,7 +57,7 @@ def test_a_dry_run_shows_the_mapping_and_keeps_nothing(cli, tmp_path):
         ("userId", "user_id", "007"),
         ("item", "article_id", "a"),
         ("ts", "timestamp", "2024-05-31 16:00:00"),
-        ("browser", None, None),
+        ("browser", "extra", "x"),
     ]
     assert "1 row(s) left out: no reader id" in result.stderr
     assert [path.name for path in tmp_path.iterdir()] == ["a.csv"]
@@ -76,35 +78,124 @@ def test_shown_stories_are_gathered_into_lists(db, tmp_path):
     lines = ["1,u,b,2024-01-01,2,", "1,v,c,2024-01-01,1,no", "1,u,a,2024-01-01,1,TRUE"]
     newsrec.load(write(tmp_path / "a.csv", f"impression_id,{EVENTS},position,clicked", *lines), db=db)
     assert rows(db, "select shown_id, group_id, article_id, position, list_size, is_clicked from impressions") == [
-        (1, 1, "a", 1, 2, True),
-        (2, 1, "b", 2, 2, False),
-        (3, 3, "c", 1, 1, False),
+        (1, 1, "b", 2, 2, False),
+        (2, 2, "c", 1, 1, False),
+        (3, 1, "a", 1, 2, True),
     ]
 
 
 def test_a_click_is_never_dated_before_its_list(db, tmp_path):
     lines = [f"u,{story},2024-01-02,{time}" for story, time in [("a", "2024-01-01"), ("b", "2024-01-03"), ("c", "")]]
     newsrec.load(write(tmp_path / "a.csv", f"{EVENTS},clicked_at", *lines), db=db)
-    clicks = rows(db, "select is_clicked, clicked_at from impressions order by position")
+    clicks = rows(db, "select is_clicked, clicked_at from impressions order by article_id")
     assert clicks == [(True, None), (True, datetime(2024, 1, 3)), (False, None)]
 
 
-def test_event_types(db, tmp_path):
-    lines = [f"u,a,2024-01-01,{name}" for name in ("view", "Like", "scroll", "opened", "gift")]
-    newsrec.load(write(tmp_path / "a.csv", f"{EVENTS},event", *lines), db=db, strong="gift")
-    expected = [("view", False), ("Like", True), ("opened", False), ("gift", True)]
-    assert rows(db, "select event_type, is_strong from events") == expected
+def test_only_known_types_are_reads_and_the_others_are_kept_and_counted(db, tmp_path):
+    lines = [f"u,{name},2024-01-01,{name}" for name in ("view", "Like", "scroll", "opened", "gift")]
+    path = write(tmp_path / "a.csv", f"{EVENTS},event", *lines, "u,,2024-01-01,subscribe", "v,x,2024-01-01,scroll")
+    assert "Not reads: scroll (2), " in newsrec.load(path, db=db, strong="gift").notes[0]
+    assert rows(db, "select event_type, is_strong from events") == [("view", False), ("Like", True), ("gift", True)]
+    others = "select event_type, article_id from other_events where user_id = 'u'"
+    assert rows(db, others) == [("scroll", "scroll"), ("opened", "opened"), ("subscribe", None)]
+
+    newsrec.load(write(tmp_path / "b.csv", f"{EVENTS},event", "u,b,2024-01-02,opened"), db=db, reads="opened")
+    assert rows(db, "select article_id from events where event_type = 'opened'") == [("opened",), ("b",)]
+
+
+def test_a_row_with_no_rating_is_what_its_type_says(db, tmp_path):
+    lines = ["u,a,2024-01-01,rate,4", "u,b,2024-01-01,view,", "u,c,2024-01-01,scroll,"]
+    newsrec.load(write(tmp_path / "a.csv", f"{EVENTS},event,rating", *lines), db=db)
+    newsrec.load(write(tmp_path / "b.csv", f"{EVENTS},rating", "u,d,2024-01-02,"), db=db)
+    for view, stories in {"ratings": "a", "events": "bd", "other_events": "c"}.items():
+        assert rows(db, f"select string_agg(article_id, '' order by article_id) from {view}") == [(stories,)]
+
+
+@pytest.mark.parametrize(
+    ("lines", "kind"),
+    [
+        ([f"{EVENTS},rank", "u,a,2024-01-01,1"], "impressions"),
+        (["user_id,article_id,sent_at,widget", "u,a,2024-01-01,morning"], "impressions"),
+        (["user_id,article_id,viewed_at,position", "u,a,2024-01-01,1"], "events"),
+        ([f"{EVENTS},type", "u,a,2024-01-01,video"], "events"),
+        (["user_id,timestamp,event", "u,2024-01-01,subscribe"], "events"),
+        (["user_id,plan,created_at", "u,digital,2024-01-01"], "readers"),
+        (["id,rubrik,betalt", "a,Ny bro,ja"], "stories"),
+        (["id,title,user_id,created_at", "a,A,ann,2024-01-01", "b,B,ann,2024-01-02"], "stories"),
+        (["article_id,title,rating", "a,A film,4"], "stories"),
+    ],
+)
+def test_what_a_table_holds(tmp_path, lines, kind):
+    with found_files(write(tmp_path / "a.csv", *lines)) as [file]:
+        assert plan_for(read_table(file), Options()).kind == kind
+
+
+def test_widgets_are_lists_of_their_own_and_a_click_logged_later_joins_its_list(db, tmp_path):
+    lines = ["a,08:00,top,3,0", "b,08:00,top,7,0", "a,08:00,side,0,0", "b,08:02,top,7,1"]
+    lines = [f"p1,u,{line.replace(',', ',2024-01-01 ', 1)}" for line in lines]
+    newsrec.load(write(tmp_path / "a.csv", f"impression_id,{EVENTS},widget,slot,clicked", *lines), db=db)
+    shown = "select placement, position, list_size, is_clicked, minute(shown_at) from impressions order by all"
+    assert rows(db, shown) == [("side", 0, 1, False, 0), ("top", 3, 2, False, 0), ("top", 7, 2, True, 0)]
+
+
+def test_other_columns_are_kept_but_for_ips_and_dropped_ones(db, tmp_path):
+    header = f"{EVENTS},Referrer,client_ip,peer,app_version,email,engaged_ms"
+    lines = [
+        f"u,{story},2024-01-01,search,203.0.113.7,2001:db8::7,1.2.0.4,ann@example.com,{ms}"
+        for story, ms in ("a5", "bx")
+    ]
+    path = write(
+        tmp_path / "day=monday" / "a.csv", header, *lines, "u,c,noon,,203.0.113.7,,,ann@example.com,", "ann@example.com"
+    )
+    notes = newsrec.load(path, db=db, drop="Email").notes
+    assert "not interpreted: Referrer, peer, app_version, day." in notes[1]
+    assert "not stored: client_ip, email." in notes[2]
+    newsrec.load(write(tmp_path / "b.csv", "user_id,plan,email", "u,digital,ann@example.com"), db=db)
+    assert rows(db, "select extra::varchar, read_seconds from events") == [
+        ("{Referrer=search, peer='[ip]', app_version=1.2.0.4, day=monday}", 0.005),
+        ("{Referrer=search, peer='[ip]', app_version=1.2.0.4, day=monday, engaged_ms=x}", None),
+    ]
+    assert rows(db, "select extra::varchar from readers") == [("{plan=digital}",)]
+    assert not re.search(rb"203\.0\.113|db8::|ann@", db.read_bytes())
+    with pytest.raises(NewsrecError, match="No file has a column named 'phone'"):
+        newsrec.load(path, db=db, drop="phone")
+
+
+def test_a_cookie_belongs_to_the_latest_login_before_it_else_the_first_after(db, tmp_path):
+    def load(name, *visits):
+        lines = [f"{user},s{hour},2024-01-01 {hour:02}:00,{cookie}" for user, cookie, hour in visits]
+        newsrec.load(write(tmp_path / name, f"{EVENTS},client_id", *lines), db=db)
+        return rows(db, "select user_id, hour(linked_at) from events order by occurred_at")
+
+    assert load("1.csv", ("", "tablet", 1), (-1, "tablet", 3), (0, "tablet", 5)) == [("tablet", None)] * 3
+    assert load("2.csv", ("ann", "tablet", 2), ("bo", "tablet", 4)) == [
+        ("ann", 2),
+        *[("ann", None)] * 2,
+        *[("bo", None)] * 2,
+    ]
+    newsrec.unload(2, db=db)
+    assert rows(db, "select distinct user_id, linked_at from events") == [("tablet", None)]
+
+
+def test_crawlers_are_bots_but_a_news_app_is_not(db):
+    agents = {"bing": "Mozilla/5.0 (compatible; bingbot/2.0)", "app": "okhttp/4.12", "flagged": "Firefox", "ann": None}
+    log = {"user_id": list(agents), "item_id": "a", "time": "2024-01-01", "userAgent": list(agents.values())}
+    newsrec.load(pl.DataFrame(log | {"is_bot": [0, 0, 1, None]}), db=db)
+    assert rows(db, "select user_id from bots where is_crawler order by 1") == [("bing",), ("flagged",)]
+    assert rows(db, "select reads from story_performance") == [(2,)]
 
 
 def test_rows_with_no_reader_never_become_one_reader(db, tmp_path):
     lines = [f"{user},a,2024-01-01,{cookie}" for user, cookie in [("", ""), ("(not set)", ""), ("NULL", "c"), (0, "d")]]
     loaded = newsrec.load(write(tmp_path / "a.csv", f"{EVENTS},anonymous_id", *lines), db=db)
-    assert rows(db, "select user_id from events") == [("c",), ("0",)]
+    assert rows(db, "select user_id from events") == [("c",), ("d",)]
     assert loaded.files["left_out"].item() == 2
 
 
 def test_bots_are_counted(db):
-    frame = pl.DataFrame({"user_id": ["bot"] * 501 + ["keen"] * 500, "item_id": "a", "time": datetime(2024, 1, 1, 9)})
+    frame = pl.DataFrame(
+        {"user_id": ["bot"] * 501 + ["keen"] * 500, "item_id": range(1001), "time": datetime(2024, 1, 1, 9)}
+    )
     assert "1 reader(s) are implausibly busy" in newsrec.load(frame, db=db).notes[0]
     assert rows(db, "from bots") == [("bot", datetime(2024, 1, 2), 501, False)]
 
@@ -129,87 +220,3 @@ def test_a_database_holds_one_data_set(db, tmp_path):
         newsrec.load(write(tmp_path / "b.csv", "user_id,article_id", "u,b"), db=db)
     with pytest.raises(NewsrecError, match="is simulated"):
         newsrec.load(write(tmp_path / "c.csv", EVENTS, "u,c,2024-01-01"), db=db, simulated=True)
-
-
-@pytest.mark.parametrize(
-    "url",
-    [
-        f"{STORY}/?utm_source=x&fbclid=1#top",
-        f"{STORY}?unheard_of=1",
-        f"{STORY}/amp/",
-        f"{STORY}.amp",
-        f"{STORY}?outputType=amp",
-        "http://WWW.Example.com/amp/news/big%2Dstory",
-        "https://amp.example.com/news/big-story",
-        "https://example-com.cdn.ampproject.org/c/s/example.com/news/big-story/amp?usqp=1",
-        "https://www.google.com/amp/s/www.example.com/news/big-story",
-    ],
-)
-def test_one_story_has_one_url(url):
-    assert pages(pl.Series([url])).item() == STORY
-
-
-def test_parameters_that_name_the_story_are_kept():
-    urls = ["https://a.dk/?p=1&utm_medium=x", "https://a.dk/read.php?ref=x&n=2&reference_no=3", "2024/07", "a"]
-    assert pages(pl.Series(urls)).to_list() == [
-        "https://a.dk/?p=1",
-        "https://a.dk/read.php?n=2&reference_no=3",
-        None,
-        None,
-    ]
-
-
-@pytest.mark.parametrize("stories_first", [True, False])
-def test_views_find_their_story_and_other_pages_are_no_stories(db, tmp_path, stories_first):
-    paths = ["/news/big-story?utm_id=1", "/news/other-1", "/?x=1", "/news/", "/tag/cats", "/search?q=a", "/topics/ai"]
-    lines = [f"u,https://example.com{path},2024-01-01,Seen" for path in paths] + ["v,/news/big-story,2024-01-01,Seen"]
-    views = write(tmp_path / "views.csv", "user_id,url,timestamp,page_title", *lines)
-    stories = write(tmp_path / "cms.csv", "id,title,url", f"7,Big,{STORY}", "8,AI,/topics/ai", "9,Home,/")
-    for path in (stories, views) if stories_first else (views, stories):
-        notes = newsrec.load(path, db=db).notes
-    other = "https://example.com/news/other-1"
-    assert rows(db, "select article_id from events") == [("7",), (other,), ("8",), ("7",)]
-    assert rows(db, "select article_id, title from articles order by 1") == [("7", "Big"), ("8", "AI"), (other, "Seen")]
-    assert notes[-1].startswith("75.0% of 4 views by URL matched")
-    assert f"unmatched: {other} (1)" in notes[-1]
-
-
-def ga4_event(name, url, **more):
-    parameters = [{"key": "page_location", "value": {"string_value": url}}, {"key": "cms", "value": {"int_value": 7}}]
-    event = {"event_timestamp": "1717171200000000", "event_name": name, "user_pseudo_id": "12.340", "user_id": None}
-    return event | {"event_params": parameters, "device": {"category": "mobile"}} | more
-
-
-@pytest.mark.parametrize("form", ["json", "parquet", "csv"])
-def test_ga4(db, tmp_path, form):
-    export = [ga4_event("page_view", f"{STORY}?gclid=1"), ga4_event("scroll", STORY)]
-    export += [ga4_event("page_view", "https://example.com/"), ga4_event("page_view", STORY, user_id="member")]
-    path = tmp_path / f"events.{form}"
-    if form == "json":
-        write(path, *map(json.dumps, export))
-    elif form == "parquet":
-        pl.read_ndjson("\n".join(map(json.dumps, export)).encode()).write_parquet(path)
-    else:
-        flat = [event | {"event_params": json.dumps(event["event_params"]), "device": ""} for event in export]
-        pl.DataFrame(flat).write_csv(path)
-    assert newsrec.load(path, db=db, timezone="Asia/Tokyo").files["left_out"].item() == 2
-    assert events(db) == [f"12.340 {STORY} 2024-05-31 16:00:00", f"member {STORY} 2024-05-31 16:00:00"]
-    newsrec.load(path, db=db, map={"article_id": "event_params.cms"})
-    assert rows(db, "select distinct article_id from events") == [("7",)]
-
-
-def test_snowplow_with_and_without_a_header(db, tmp_path):
-    header = "event,user_id,domain_userid,page_url,collector_tstamp,derived_tstamp"
-    lines = [f"{name},,c1,{STORY},2024-01-01 10:00:09,2024-01-01 10:00:00" for name in ("page_view", "page_ping")]
-    cells = dict.fromkeys(range(131), "") | {5: "page_view", 15: "c2", 29: STORY, 30: '"Big', 126: "page_view"}
-    enriched = "\t".join((cells | {124: "2024-01-02 10:00:00.000"}).values())
-    newsrec.load([write(tmp_path / "a.csv", header, *lines), write(tmp_path / "part-0", enriched)], db=db)
-    assert events(db) == [f"c1 {STORY} 2024-01-01 10:00:00", f"c2 {STORY} 2024-01-02 10:00:00"]
-
-
-def test_a_section_front_keeps_its_place_in_a_list_but_cannot_be_recommended(db, tmp_path):
-    rows = [f"1,u,{page},2024-03-01 10:00,1" for page in ("/sport", "/sport/cup-final", "/sport/new-coach")]
-    newsrec.load(write(tmp_path / "shown.csv", "impression_id,user_id,url,timestamp,clicked", *rows), db=db)
-    withdrawn = "from articles where withdrawn_at <= available_at"
-    query = f"select article_id, position from impressions semi join ({withdrawn}) using (article_id)"
-    assert newsrec.sql(query, db=db).rows() == [("/sport", 1)]

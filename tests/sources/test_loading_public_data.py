@@ -26,7 +26,7 @@ def test_yow_in_every_format(db, real_data, tmp_path):
     assert rows(db, "select count(*) from ratings where is_first") == [(9_016,)]
     assert rows(db, "select task, test_from from settings") == [("rating", datetime(2004, 5, 10, 23, 24, 12))]
 
-    frame = pl.read_excel(workbook).tail(500)
+    frame = pl.read_excel(workbook).tail(500).drop("TimeVisit")  # as text, each format spells it in its own way
     frame.write_csv(tmp_path / "yow.csv")
     frame.write_parquet(tmp_path / "yow.parquet")
     frame.write_excel(tmp_path / "yow.xlsx")
@@ -38,7 +38,7 @@ def test_yow_in_every_format(db, real_data, tmp_path):
 def test_deskdrop(db, real_data):
     newsrec.load(real_data / "deskdrop", db=db)
     counts = "select count(*), count(distinct user_id), count(distinct article_id), count(*) filter (not is_strong)"
-    assert rows(db, f"{counts} from events") == [(72_312, 1_895, 2_987, 61_086)]
+    assert rows(db, f"{counts} from events") == [(70_028, 1_895, 2_987, 58_802)]  # 2,284 rows repeat another
     with pytest.raises(NewsrecError, match="holds one data set"):
         newsrec.load(real_data / "yow", db=db)
 
@@ -116,7 +116,10 @@ def test_ebnerd_zip_with_an_unlabelled_part(db, tmp_path):
         "impression_time_fixed": [time] * 2,
         "read_time_fixed": [59, 60],
     }
-    for part, lists in {"train": [shown | {"article_ids_clicked": [2, 2]}], "test": [shown, shown]}.items():
+    for part, lists in {
+        "train": [shown | {"article_ids_clicked": [2, 2]}],
+        "test": [shown | {"is_beyond_accuracy": True}] * 2,
+    }.items():
         frame = pl.DataFrame(lists).with_columns(pl.col("impression_time") + pl.duration(days=len(lists)))
         frame.write_parquet(folder / part / "behaviors.parquet", mkdir=True)
         pl.DataFrame([history]).write_parquet(folder / part / "history.parquet")
@@ -126,7 +129,8 @@ def test_ebnerd_zip_with_an_unlabelled_part(db, tmp_path):
 
     newsrec.load(shutil.make_archive(folder, "zip", folder), db=db)
     unlabelled = [("test", True, "0", "1", None), ("test", True, "0", "2", None)]
-    assert rows(db, SHOWN) == [("train", False, "0", "1", False), ("train", False, "0", "2", True), *unlabelled * 2]
+    assert rows(db, SHOWN) == [("train", False, "0", "1", False), ("train", False, "0", "2", True), *unlabelled]
+    assert rows(db, "select distinct part, is_shown from impressions order by 1") == [("test", False), ("train", True)]
     assert rows(db, "select distinct page_article_id from impressions") == [("9",)]
     linked = (
         "from histories semi join click_lists using (history_id, part) select part, article_id, is_strong order by all"

@@ -15,6 +15,7 @@ def classes_of(warehouse, *spellings):
         ([" Hip-Hop ", "hip\N{NO-BREAK SPACE}hop", "*hiphop*"], "hip hop"),
         (["CAFÉ", "cafe\N{COMBINING ACUTE ACCENT}"], "café"),
         (["Women's", "women’s"], "womens"),
+        (["ＮＨＫ", "NHK"], "nhk"),
         (["Bussiness"], "business"),
     ],
 )

@@ -1,4 +1,4 @@
-"""Parquet. Values keep their types, and a row's line is its number."""
+"""Parquet. Values keep their types, a struct's fields are columns, and a row's line is its number."""
 
 from collections.abc import Iterator
 
@@ -14,8 +14,11 @@ NESTED_BATCH_ROWS = 30_000
 
 
 def read_parquet(file: File) -> Table:
-    rows = pl.scan_parquet(file.content, glob=False, hive_partitioning=False)
     try:
+        file.content.seek(0)
+        rows = pl.scan_parquet(file.content)
+        while nested := [name for name, dtype in rows.collect_schema().items() if dtype == pl.Struct]:
+            rows = rows.unnest(pl.selectors.by_name(nested), separator=".")
         names = rows.collect_schema().names()
         rows = rows.select(pl.nth(place).alias(name) for place, name in enumerate(column_names(names)))
         schema, height = rows.collect_schema(), rows.select(pl.len()).collect().item()

@@ -1,8 +1,10 @@
 """A file's rows, in batches, before any value is understood."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 
@@ -17,7 +19,13 @@ HEADER_LINES = 100  # the header is looked for this far down
 LINE = "#line"
 PROBLEM = "#problem"  # why the row is bad
 TEXT = "#text"  # the line as it stands, where it could not be split
-LEFT_OUT = "#left out"  # why a sound row is of no use
+LEFT_OUT = "#left out"  # why a line that is no row is passed over
+
+_TYPE = re.compile(r"(?i)(?<=\w):(token|float|int(eger)?|long|double|str(ing)?|bool(ean)?|timestamp|date)(_seq)?$")
+
+
+class EmptyFileError(NewsrecError):
+    """A file has neither rows nor a header."""
 
 
 @dataclass(frozen=True)
@@ -26,15 +34,30 @@ class Table:
     columns: list[str]
     batches: Callable[[], Iterator[pl.DataFrame]]
     separator: str | None = None
+    encoding: str | None = None  # of a text file that is not UTF-8
 
     def __post_init__(self) -> None:
         if len(self.columns) > MAX_COLUMNS:
             raise NewsrecError(f"{self.file} has {len(self.columns):,} columns; the limit is {MAX_COLUMNS:,}.")
 
+    @cached_property
+    def sample(self) -> pl.DataFrame:
+        """The first rows."""
+        empty = pl.DataFrame(schema=dict.fromkeys(self.columns, pl.String))
+        return next((batch.head(10_000) for batch in self.batches() if batch.height), empty)
+
+    @property
+    def header(self) -> list[str]:
+        """The columns, with those nested in one field under that field's name. They tell one export from another."""
+        roots = ((name, name.split(".")[0]) for name in self.columns)
+        return list(
+            dict.fromkeys(name if self.separator and root not in self.columns else root for name, root in roots)
+        )
+
 
 def header_score(cells: Sequence[str | None], named: Collection[str]) -> int:
     """How many known column names a row has."""
-    return len({plain(cell) for cell in cells if cell} & {*FIELD_BY_NAME, *map(plain, named), "id"})
+    return len({plain(_TYPE.sub("", cell)) for cell in cells if cell} & {*FIELD_BY_NAME, *map(plain, named), "id"})
 
 
 def find_header(rows: Sequence[Sequence[str | None]], named: Collection[str]) -> int:
@@ -52,9 +75,10 @@ def find_header(rows: Sequence[Sequence[str | None]], named: Collection[str]) ->
 
 
 def column_names(cells: Sequence[str | None]) -> list[str]:
-    """A header's cells as distinct names, none of which Polars would take for a pattern."""
-    names: dict[str, None] = {}
+    """A header's cells as distinct names on one line, with no type, none of which Polars would take for a pattern."""
+    names: dict[str, str] = {}
     for place, cell in enumerate(cells, start=1):
-        name = (cell or "").strip().lstrip("#^*").strip() or f"column {place}"
-        names[f"{name} ({place})" if name in names else name] = None
-    return list(names)
+        name = _TYPE.sub("", re.sub(r"\s*\n\s*", " ", cell or "").strip()).lstrip("#^*").strip() or f"column {place}"
+        name = f"{name} ({place})" if name.lower() in names else name
+        names[name.lower()] = name
+    return list(names.values())

@@ -8,7 +8,7 @@ from newsrec.sources.options import Options
 from newsrec.sources.plan import Plan
 
 DATA_SETS = ("mind", "nemig", "ebnerd", "yow", "deskdrop")  # a database holds at most one of these
-TOOLS = ("ga4", "snowplow")
+TOOLS = ("ga4", "snowplow", "wordpress")
 
 
 def plan_for(table: Table, options: Options) -> Plan:

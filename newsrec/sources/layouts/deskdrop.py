@@ -2,10 +2,10 @@
 
 import polars as pl
 
+from newsrec.sources.fields import find_all
 from newsrec.sources.formats.table import Table
 from newsrec.sources.options import Options
-from newsrec.sources.plan import Plan, Rows, has_columns, present, require
-from newsrec.sources.values import texts
+from newsrec.sources.plan import Plan, Rows, has_columns, require
 
 _EVENT = {"article_id": "contentId", "timestamp": "timestamp", "event_type": "eventType"}
 
@@ -13,15 +13,10 @@ _EVENT = {"article_id": "contentId", "timestamp": "timestamp", "event_type": "ev
 def plan(table: Table, options: Options) -> Plan | None:
     if has_columns(table, "contentId", "eventType", "authorPersonId"):
         columns = require(table, "Deskdrop", _EVENT | {"url": "url", "title": "title", "body": "text"})
-        extra = present(table, ["lang", "contentType"])
-        return Plan("deskdrop", "stories", table, columns, {"extra": extra}, finish=_stories)
+        return Plan("deskdrop", "stories", table, columns, finish=_stories)
     if has_columns(table, "contentId", "eventType", "personId", "sessionId", "userRegion"):
-        columns = require(table, "Deskdrop", _EVENT | {"user_id": "personId"} | options.map)
-
-        def prepare(batch: pl.DataFrame) -> pl.DataFrame:
-            return batch.with_columns(is_strong=texts(batch[columns["event_type"]]) != "VIEW")
-
-        return Plan("deskdrop", "events", table, columns, ready=("is_strong",), prepare=prepare)
+        wanted = _EVENT | {"user_id": "personId"} | find_all(table.columns, {"user_agent": "userAgent"})
+        return Plan("deskdrop", "events", table, require(table, "Deskdrop", wanted | options.map))
     return None
 
 

@@ -4,50 +4,57 @@ import polars as pl
 
 from newsrec.errors import NewsrecError
 from newsrec.sources.fields import find_all
-from newsrec.sources.formats.table import Table
-from newsrec.sources.layouts._events import classify_events
+from newsrec.sources.formats.table import MAX_COLUMNS, Table
 from newsrec.sources.options import Options
-from newsrec.sources.plan import Plan, leave_out, require
+from newsrec.sources.plan import Plan, present, require
 from newsrec.sources.values import texts
 
-_PARAMETERS = pl.List(
-    pl.Struct({"key": pl.String, "value": pl.Struct({"string_value": pl.String, "int_value": pl.String})})
-)
+_VALUES = ("string_value", "int_value", "double_value", "float_value")
+_PARAMETERS = pl.List(pl.Struct({"key": pl.String, "value": pl.Struct(dict.fromkeys(_VALUES, pl.String))}))
+_LISTS = ("event_params", "user_properties")
 
 
 def plan(table: Table, options: Options) -> Plan | None:
     if not {"event_name", "event_params"} <= set(table.columns):
         return None
     wanted = {
-        "cookie_id": "user_pseudo_id",
         "timestamp": "event_timestamp",
         "event_type": "event_name",
         "article_id": "event_params.page_location",
         "title": "event_params.page_title",
+        "read_ms": "event_params.engagement_time_msec",
     }
-    wanted |= find_all(table.columns, {"user_id": "user_id"}) | options.map
-    nested = {field: name for field, name in wanted.items() if name.startswith("event_params.")}
+    # JSON leaves out what is null, so a shard of visitors who gave no consent has neither id.
+    wanted |= find_all(table.columns, {"user_id": "user_id", "cookie_id": "user_pseudo_id"}) | options.map
+    nested = {field: name for field, name in wanted.items() if name.partition(".")[0] in _LISTS}
     columns = require(table, "GA4", {field: name for field, name in wanted.items() if field not in nested}) | nested
-    keys = set(nested.values())
+    lists = present(table, _LISTS)
 
     def prepare(batch: pl.DataFrame) -> pl.DataFrame:
-        parameters = _nested(table, batch["event_params"])
-        batch = batch.with_columns(_parameter(parameters, name.split(".", 1)[1]).alias(name) for name in keys)
-        batch = classify_events(batch, columns["event_type"], ["share", *options.strong], reads=["page_view"])
-        return batch.with_columns(leave_out(batch[columns["article_id"]].is_null(), "a view that names no story"))
+        found = {column.name: column for name in lists for column in _as_columns(table, batch[name])}
+        missing = (pl.lit(None, pl.String).alias(name) for name in set(nested.values()) - found.keys())
+        return batch.with_columns(*found.values(), *missing)
 
-    return Plan("ga4", "events", table, columns, ready=("is_strong",), prepare=prepare)
+    return Plan("ga4", "events", table, columns, prepare=prepare, used=tuple(lists))
 
 
-def _nested(table: Table, values: pl.Series) -> pl.Series:
+def _as_columns(table: Table, lists: pl.Series) -> list[pl.Series]:
+    """A column for each key in these lists of keys and values."""
     try:
-        return values if values.dtype == pl.List else texts(values).str.json_decode(_PARAMETERS)
+        pairs = (lists if lists.dtype == pl.List else texts(lists).str.json_decode(_PARAMETERS)).alias("pair")
+        entries = pairs.to_frame().with_row_index("row").explode("pair").drop_nulls("pair")
+        if entries.is_empty():
+            return []
+        typed = entries["pair"].struct["value"].struct.unnest()
+        value = typed.select(pl.coalesce(pl.col(name).cast(pl.String) for name in _VALUES if name in typed))
+        entries = entries.select("row", key=pl.col("pair").struct["key"], value=value.to_series()).drop_nulls()
     except pl.exceptions.PolarsError as error:
-        raise NewsrecError(f"{table.file} has event_params that are not GA4's list of keys and values.") from error
-
-
-def _parameter(parameters: pl.Series, key: str) -> pl.Series:
-    entry = parameters.list.filter(pl.element().struct["key"] == key).list.first()
-    value = entry.struct["value"].struct.unnest()
-    found = (pl.col(name).cast(pl.String) for name in ("string_value", "int_value") if name in value)
-    return value.select(pl.coalesce(found)).to_series()
+        raise NewsrecError(f"{table.file} has {lists.name} that are not GA4's list of keys and values.") from error
+    if entries["key"].n_unique() > MAX_COLUMNS:
+        raise NewsrecError(f"{table.file} has over {MAX_COLUMNS:,} keys in {lists.name}, which is the limit.")
+    return [
+        pl.Series(f"{lists.name}.{key}", dtype=pl.String)
+        .extend_constant(None, len(lists))
+        .scatter(*rows["row", "value"])
+        for (key,), rows in entries.group_by("key", maintain_order=True)
+    ]

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from newsrec.sources.formats.delimited import has_width, read_headerless
+from newsrec.sources.formats.delimited import has_width, without_header
 from newsrec.sources.formats.table import Table, header_score
 from newsrec.sources.layouts._lists import history_ids, one_row_each, part_columns
 from newsrec.sources.options import Options
@@ -20,9 +20,9 @@ def plan(table: Table, options: Options) -> Plan | None:
 def plan_like_mind(table: Table, layout: str, news: list[str], behaviors: list[str]) -> Plan | None:
     """The plan for a file with one of MIND's names, no header, and mostly as many columns as are named here."""
     columns = {"news.tsv": news, "behaviors.tsv": behaviors}.get(table.file.name)
-    if columns is None or header_score(table.columns, ()) >= 2 or not has_width(table.file, len(columns)):
+    if columns is None or header_score(table.columns, ()) >= 2 or not has_width(table, len(columns)):
         return None
-    table = read_headerless(table.file, columns)
+    table = without_header(table, columns)
     if columns is news:
         return Plan(layout, "stories", table, {name: name for name in news if "entities" not in name})
     fields = {name: name for name in behaviors[:-2]}
