@@ -47,6 +47,7 @@ def forget(users: Ids, *, db: PathLike = DEFAULT_DB) -> pl.DataFrame:
             for name, rows in sorted(kept.items())
         }
         emptied = {("main", table): f"from {table} limit 0" for table in _derived_tables(warehouse)}
+        emptied["main", "state_versions"] = "select * replace ('' as version) from state_versions"
         with step("Writing the file anew"):
             rewrite(warehouse, warehouse.path, kept | emptied)
     with open_warehouse(db) as warehouse, warehouse.transaction():

@@ -19,7 +19,7 @@ create table if not exists reads_tuning (
     is_cp_choice boolean not null
 );
 comment on table reads_tuning is 'One row is a setting of a model, tried on the last days of the training period.';
-comment on column reads_tuning.parameter is 'beta, k, or the days that most-read counts.';
+comment on column reads_tuning.parameter is 'beta, k, or the decay of most-read in days.';
 comment on column reads_tuning.value is 'The value tried.';
 comment on column reads_tuning.cp is 'Mallows'' Cp for each reader, deviance + 2 x degrees of freedom; only for beta.';
 comment on column reads_tuning.is_validation_choice is 'Whether this value has the highest validation F.';

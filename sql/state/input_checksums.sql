@@ -18,8 +18,6 @@ with hashed as (  -- noqa: disable=AL05
     union all
     select 'raw_readers', hash(t) from raw_readers as t
     union all
-    select 'pages', hash(t) from pages as t
-    union all
     select 'class_aliases', hash(t) from class_aliases as t
     union all
     select 'stop_words', hash(t) from stop_words as t
