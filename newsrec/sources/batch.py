@@ -72,7 +72,7 @@ class Batch:
             self._erase_forgotten_cookies()
             settle(self._decisions, 0 if self._has_removed else self._first_id, language, is_everything)
             self.notes += dict.fromkeys(note for account in self._accounts for note in column_notes(account))
-            self.notes += file_notes(db)
+            self.notes += file_notes(db, self._first_id)
 
     def _take(self, file: File) -> tuple[int, Changes]:
         """A file that has not changed is read again only with other options, or if an older format stored it."""

@@ -1,22 +1,26 @@
 """Which rows are a crawler's."""
 
-import re
-from functools import lru_cache
+import json
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
 
 import polars as pl
-from crawleruseragents import is_crawler
 
 from newsrec.sources import values
 
-# The library lists these too, but they are how a news app, a site's own server or an in-app browser shows itself.
-_CARRIES_READERS = re.compile(
-    r"okhttp|HttpUrlConnection|Apache-HttpClient|axios|node-fetch|Amazon CloudFront|MetaIAB Facebook|Viber(?=/.*Mobile)"
-)
+# The list has these too, but they are how a news app, a site's own server or an in-app browser shows itself.
+_CARRY_READERS = {
+    *("okhttp", "HttpUrlConnection", "^Apache-HttpClient", "axios", "node-fetch", "Amazon CloudFront"),
+    *("MetaIAB Facebook", "Viber"),
+}
 
 
 def by_user_agent(agents: pl.Series) -> pl.Series:
     agents = values.texts(agents)
-    return agents.is_in([agent for agent in agents.drop_nulls().unique() if _is_crawler(agent)]).fill_null(False)
+    distinct = agents.drop_nulls().unique()
+    is_known = pl.any_horizontal(pl.lit(distinct).str.contains(pattern) for pattern in _patterns())
+    return agents.is_in(distinct.filter(pl.select(is_known).to_series()).implode()).fill_null(False)
 
 
 def by_flag(flags: pl.Series) -> pl.Series:
@@ -25,6 +29,10 @@ def by_flag(flags: pl.Series) -> pl.Series:
     return values.flags(flags).fill_null(is_named).fill_null(False)
 
 
-@lru_cache(maxsize=100_000)
-def _is_crawler(agent: str) -> bool:
-    return is_crawler(_CARRIES_READERS.sub("", agent[:500]))
+@cache
+def _patterns() -> list[str]:
+    """The package's list. Importing the package would read it in the locale's encoding, which can fail."""
+    file = distribution("crawler-user-agents").locate_file("crawleruseragents/crawler-user-agents.json")
+    known = [entry["pattern"] for entry in json.loads(Path(str(file)).read_bytes())]
+    known = [pattern for pattern in known if pattern not in _CARRY_READERS]
+    return ["|".join(known[start : start + 200]) for start in range(0, len(known), 200)]

@@ -1,5 +1,6 @@
 """From a batch of a file's rows to typed rows, with a reason for each row that is bad."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,10 +9,10 @@ import polars as pl
 
 from newsrec.errors import NewsrecError
 from newsrec.sources import crawlers, values
-from newsrec.sources.fields import ANSWERS
+from newsrec.sources.fields import ANSWERS, plain
 from newsrec.sources.formats.table import LEFT_OUT, LINE, PROBLEM, TEXT, Table, column_names
 from newsrec.sources.options import Options
-from newsrec.sources.personal import holds_ips, is_dropped, without_ips
+from newsrec.sources.personal import holds_ips, is_dropped, urls_without_ips, without_ips
 from newsrec.sources.plan import Plan, reject
 from newsrec.sources.rows import completed
 from newsrec.sources.screening import check_sizes, without_padding
@@ -62,6 +63,8 @@ class Parser:
             # A read is sound even if its engaged time cannot be read. That value then goes under `extra`.
             is_aside = field.startswith("read_") or (field == "page_ms" and self.plan.kind == "events")
             fields[field] = self._field(batch, field, column, [] if is_aside else flags)
+            if field in ("url", "article_id") and self.plan.kind != "stories" and _has_queries(fields[field]):
+                fields[field] = urls_without_ips(fields[field])
             if is_aside and (unread := values.present(batch[column]).set(fields[field].is_not_null(), None)).count():
                 others[column] = unread
         for bundle, columns in self.plan.bundles.items():
@@ -70,6 +73,8 @@ class Parser:
         if others:
             kept = (without_ips(values.texts(c)) if _is_text(c) else values.texts(c) for c in others.values())
             fields["extra"] = pl.DataFrame(dict(zip(column_names(list(others)), kept, strict=True))).to_struct()
+        if self.plan.kind in ("stories", "readers") and TEXT in batch and not self.plan.table.separator:
+            fields["absent"] = self._absent(batch, list(others))
         rows = batch.select(PROBLEM, LEFT_OUT, *self.plan.ready, line=LINE, **fields)
         for flag in flags:
             rows = rows.with_columns(flag)
@@ -80,6 +85,18 @@ class Parser:
             self._rejected(batch.with_columns(rows[PROBLEM]).filter(is_bad)),
             rows[LEFT_OUT].drop_nulls(),
         )
+
+    def _absent(self, batch: pl.DataFrame, others: list[str]) -> pl.Series:
+        """For each JSON object, the fields that it has no key for. Unlike a null, these say nothing."""
+        named = {"tags" if field == "classes" else field: column for field, column in self.plan.columns.items()}
+        named = {field: column for field, column in named.items() if column in self.plan.table.columns}
+        named |= {f"extra.{column}": column for column in others if column not in self.plan.table.file.partitions}
+        keys = (() if problem else set(map(plain, json.loads(text))) for text, problem in batch[TEXT, PROBLEM].rows())
+        absent = [
+            [field for field, column in named.items() if {plain(column), plain(column.split(".")[0])}.isdisjoint(has)]
+            for has in keys
+        ]
+        return pl.Series(absent, dtype=pl.List(pl.String))
 
     def _field(self, batch: pl.DataFrame, field: str, column: str, flags: list[pl.Expr]) -> pl.Series:
         """A column parsed. If some values cannot be read, `flags` gains an expression that rejects their rows."""
@@ -151,6 +168,10 @@ class Parser:
             has_dropped = any(is_dropped(name, self.options.drop) for name in table.columns)
             text = pl.select(pl.when(is_unsplit).then(None if has_dropped else bad[TEXT]).otherwise(text)).to_series()
         return bad.select(line=LINE, reason=PROBLEM, text=without_ips(text.alias("text")))
+
+
+def _has_queries(texts: pl.Series) -> bool:
+    return bool(texts.str.contains("=", literal=True).any())
 
 
 def _is_text(column: pl.Series) -> bool:

@@ -12,9 +12,10 @@ _IP_COLUMN = re.compile(
     r"ip(v[46])?(addr|address|adresse|override)?|remote(addr|address|host)|(http)?x?forwardedfor"
 )
 _BYTE = r"(?:25[0-5]|2[0-4]\d|1?\d?\d)"
+_V4 = rf"{_BYTE}(?:\.{_BYTE}){{3}}"
 _V6 = r"(?:[0-9a-f]{1,4}:){7}[0-9a-f]{1,4}|(?:[0-9a-f]{1,4}:){1,6}:(?:[0-9a-f]{1,4}(?::[0-9a-f]{1,4})*)?"
 # Not after a slash or a colon, where a browser's version stands.
-_IP = rf"""(?i)(^|[\s"'=,;|\[]|//|::ffff:)(?:{_BYTE}(?:\.{_BYTE}){{3}}|{_V6})($|[^\w.])"""
+_IP = rf"""(?i)(^|[\s"'=,;|\[]|//|::ffff:)(?:{_V4}|{_V6})($|[^\w.])"""
 
 
 def holds_ips(column: str) -> bool:
@@ -29,6 +30,11 @@ def is_dropped(column: str, drop: Iterable[str]) -> bool:
 def _fields(name: str) -> set[str]:
     steps = name.split(".")
     return {plain(".".join(steps[: depth + 1])) for depth in range(len(steps))}
+
+
+def urls_without_ips(urls: pl.Series) -> pl.Series:
+    """Only a parameter is a reader's address. A host is the site's."""
+    return urls.str.replace_all(rf"(?i)=(?:{_V4}|{_V6})($|[&#])", "=ip$1")
 
 
 def without_ips(texts: pl.Series) -> pl.Series:

@@ -37,7 +37,7 @@ def column_notes(account: Account) -> list[str]:
         notes.append(f"Columns of the {plan.kind} that are not stored: {_some(unstored)}.")
     if plan.kind == "impressions" and plan.layout == "table" and not plan.columns.keys() & {"clicked", "clicked_at"}:
         sign = next((field for field in ("impression_id", "position") if field in plan.columns), None)
-        cure = f"--map {sign}=" if sign else "a column event_type that says so"
+        cure = f"--map {sign}=" if sign else "a column event_type with the value view."
         notes.append(f"Rows with no clicks are taken as stories shown, not read. If they are reads, add {cure}")
     return notes
 
@@ -63,11 +63,14 @@ def _first_values(values: pl.Series | None) -> str | None:
     )
 
 
-def file_notes(db: Connection) -> list[str]:
+def file_notes(db: Connection, first_source: int) -> list[str]:
     """Notes on the data as a whole: how URLs matched stories, withdrawn stories, strays, repeats and bots."""
     notes = _page_notes(db) if db.rows("select 1 from pages where is_logged limit 1") else []
     if hidden := db.value("select count(*) from raw_articles where is_current and is_hidden"):
         notes.append(f"{hidden:,} story(ies) are withdrawn, as a column marks them hidden, deleted or not published.")
+    repeats = " union all ".join(f"select source_id from {log.table} where is_repeat" for log in LOGS.values())
+    if count := db.value(f"select count(*) from ({repeats}) where source_id >= $1", first_source):
+        notes.append(f"{count:,} row(s) of this load repeat another of its rows, and count once.")
     strays = " union all ".join(f"select last_at from ({log.rows}) where is_stray" for log in LOGS.values())
     [(count, first, last)] = db.rows(f"select count(*), min(last_at), max(last_at) from ({strays})")
     if count:

@@ -16,14 +16,19 @@ _USUALLY_TRACKING = re.compile(
     r"cmp\w*|campaign\w*|[ios]cid|smid|xtor|ito|fbid|print|replytocom"
 )
 _NEVER_A_NUMBER = re.compile(r"(?i)amp|print|share\w*|replytocom|_\w*")
-_ANCHOR = re.compile(r"(?i)[^\d/!=]*|:~:.*|(comment|reply|fn|footnote|_?ftn).*")
-_SECRET = re.compile(r"(?i).*(token|secret|passw|session|sessid|sign|auth(?!or)|nonce|jwt|otp|hash|key).*|sig|code|pwd")
+_WORDS = re.compile(r"[^\d/!=]*")
+_ANCHOR = re.compile(r"(?i):~:.*|(comment|reply|fn|footnote|_?ftn).*")
+_SECRET = re.compile(r"(?i).*(tok|secret|passw|session|sessid|sign|auth(?!or)|nonce|jwt|otp|hash|key).*|sig|code|pwd")
 _PERSONAL = re.compile(
-    r"(?i).*(mail|user|reader|subscriber|customer|member|visitor|account|recipient|contact|phone|name$|ip$).*|"
+    r"(?i).*(mail|user|reader|subscriber|customer|member|visitor|account|recipient|contact|phone|ip$).*|"
+    r"(first|last|full|sur)[_-]?name|"
     r"uu?id|[seuq]|query|search\w*|term|redirect\w*|return\w*|next|continue|state"
 )
 _TOKEN = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=.~]{16,}|[0-9a-fA-F-]{32,}|[\w+/=.~-]*[A-Z][\w+/=.~-]{19,}|\d{16,}")
-_NAMES_A_STORY = re.compile(r"(?i)p|[an]?id|(article|story|item|news|post|content|page|doc|node)[_-]?id|article|story")
+_SHORT_TOKEN = re.compile(r".*(?=[^\W_]{6})[^\W_]*(\d[^\W\d_]|[^\W\d_]\d).*")  # letters and digits in one run
+_NAMES_A_STORY = re.compile(
+    r"(?i)p|[an]?id|(article|story|item|news|post|content|page|doc|node)[_-]?id|article|story|doc|slug|guid"
+)
 _AMP_CACHE = re.compile(r"(?i)^https?://([^/]+\.ampproject\.org/[a-z]|(www\.)?google\.[a-z.]+/amp)/(s/)?")
 _AMP = re.compile(r"(?i)/amp(?=/|$)|\.amp(?=\.html?$|/?$)|/amp\.html?$")
 _INDEX = re.compile(r"(?i)/(index|default)\.\w+$")
@@ -64,8 +69,10 @@ def safe_urls(urls: pl.Series) -> pl.Series:
 @lru_cache(maxsize=100_000)
 def parts(page: str) -> Parts:
     host, path, given = _split(_AMP_CACHE.sub("https://", page))
-    telling = [parameter for parameter in given if not _is_tracking(*parameter)]
-    safe = [parameter for parameter in telling if not _is_private(*parameter)]
+    is_slug = _SLUG.search(path) is not None
+    is_named = is_slug or any(_NAMES_A_STORY.fullmatch(name) for name, _ in given)
+    telling = [parameter for parameter in given if not _is_tracking(*parameter, is_named)]
+    safe = [parameter for parameter in telling if not _is_private(*parameter, is_named)]
     bare = [(name, value) for name, value in safe if _NAMES_A_STORY.fullmatch(name) or _is_route(name, value)]
     address = f"https://{host}{path}" if host else path
     return Parts(
@@ -76,8 +83,8 @@ def parts(page: str) -> Parts:
         listed_url=_joined(address, telling),
         safe_url=_joined(address, safe),
         bare_url=_joined(address, bare),
-        is_slug=_SLUG.search(path) is not None,
-        has_secret=any(_SECRET.fullmatch(name) for name, _ in given),
+        is_slug=is_slug,
+        has_secret=any(_is_secret(*parameter) for parameter in given),
     )
 
 
@@ -97,9 +104,10 @@ def _split(url: str) -> tuple[str, str, list[Parameter]]:
     return host, _INDEX.sub("", _AMP.sub("", path)).rstrip("/") or "/", sorted(set(given))
 
 
-def _is_tracking(name: str, value: str) -> bool:
+def _is_tracking(name: str, value: str, is_named: bool) -> bool:
+    """`is_named` says that the path or another parameter could name the story by itself."""
     if name == "#":
-        return _ANCHOR.fullmatch(value) is not None
+        return bool(_ANCHOR.fullmatch(value) or (_WORDS.fullmatch(value) and (is_named or "-" not in value)))
     if not value:
         return not any(map(str.isdigit, name))  # ?123 is a story, and ?amp is not
     return bool(_NEVER_A_NUMBER.fullmatch(name) or (_USUALLY_TRACKING.fullmatch(name) and not value.isdigit()))
@@ -110,12 +118,20 @@ def _is_route(name: str, value: str) -> bool:
     return name == "#" and value.startswith(("/", "!"))
 
 
-def _is_private(name: str, value: str) -> bool:
+def _is_secret(name: str, value: str) -> bool:
+    return _SECRET.fullmatch(name) is not None and not (name == "key" and value.isdigit() and len(value) < 6)
+
+
+def _is_private(name: str, value: str, is_named: bool) -> bool:
     """Whether it may be a token, an address, or something else about the reader."""
     if re.search(r"@|%40|://|\d+\.\d+\.\d+\.\d+", name + value) or _TOKEN.fullmatch(name):
         return True
-    is_id = _NAMES_A_STORY.fullmatch(name) or _is_route(name, value)
-    return not is_id and bool(_SECRET.fullmatch(name) or _PERSONAL.fullmatch(name) or _TOKEN.fullmatch(value))
+    if _NAMES_A_STORY.fullmatch(name) or _is_route(name, value):
+        return False
+    is_code = _TOKEN.fullmatch(value) or (
+        is_named and not name.lower().endswith("id") and _SHORT_TOKEN.fullmatch(value[:200])
+    )
+    return bool(is_code or _is_secret(name, value) or _PERSONAL.fullmatch(name))
 
 
 def _joined(address: str, parameters: list[Parameter]) -> str:

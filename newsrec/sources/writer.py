@@ -136,6 +136,7 @@ class Writer:
                 create_like(self._db, table, f"load_waiting_{kind}")
             self._waiting.add(kind)
             table = f"load_waiting_{kind}"
+        rows = rows.drop("absent", strict=False)
         columns = (_as_map(column) if column.name in _MAPS else quoted(column.name) for column in rows)
         with self._db.lend(rows) as lent:
             self._db.execute(f"insert into {table} by name select {', '.join(columns)} from {lent}")
@@ -173,6 +174,11 @@ def _as_shown(rows: pl.DataFrame) -> pl.DataFrame:
 def _as_versions(stories: pl.DataFrame, is_listed: bool = True) -> pl.DataFrame:
     """A blank in a story list says that there is nothing. One in a log says nothing."""
     stories = stories.rename({"classes": "tags"}, strict=False)
+    if is_listed and "tags" in stories and stories.select("article_id", "page").is_duplicated().any():
+        # Rows that differ in nothing but their tags are one story, with a row for each tag.
+        same = stories.drop("line", "tags").columns
+        tags = pl.col("tags").explode().drop_nulls().unique(maintain_order=True)
+        stories = stories.group_by(same, maintain_order=True).agg(pl.last("line"), tags).sort("line")
     fields = [name for name in _STORY if name in stories]
     empty = pl.lit([], pl.List(pl.String))
     given = pl.concat_list(empty, *(pl.when(pl.col(name).is_not_null()).then(pl.lit(name)) for name in fields))
@@ -190,7 +196,12 @@ def _as_versions(stories: pl.DataFrame, is_listed: bool = True) -> pl.DataFrame:
 
 def _given(rows: pl.DataFrame, fields: list[str]) -> pl.Expr:
     others = [f"extra.{name}" for name in rows["extra"].struct.fields] if "extra" in rows else []
-    return pl.lit([*(name for name in fields if name in rows), *sorted(others)], pl.List(pl.String))
+    given = pl.lit([*(name for name in fields if name in rows), *sorted(others)], pl.List(pl.String))
+    return (
+        pl.concat_list(given, pl.col("absent").list.head(0)).list.set_difference("absent")
+        if "absent" in rows
+        else given
+    )
 
 
 def _as_map(bundle: pl.Series) -> str:

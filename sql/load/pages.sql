@@ -55,6 +55,21 @@ judged as (
     left join fronts on pages.path = fronts.path
 ),
 
+-- A listed story with no id goes by its URL: the whole one, if that alone tells it from another.
+listed as (
+    select
+        page,
+        case
+            when len(parameters) > 0 and count(distinct parameters) over (partition by listed_url) > 1 then page
+            else listed_url
+        end as article_id
+    from pages
+    where page in (
+        select a.page from raw_articles as a
+        where a.is_listed and not a.has_own_id
+    )
+),
+
 -- A story list outranks a log, and an id outranks a URL. A log must give the URL to one story alone.
 named as (
     select
@@ -62,11 +77,12 @@ named as (
         bool_or(a.is_listed) as is_listed,
         bool_or(a.has_own_id) as has_own_id,
         arg_max(
-            case when a.has_own_id then a.article_id else p.listed_url end,
+            case when a.has_own_id then a.article_id else listed.article_id end,
             (a.is_listed, a.has_own_id, a.source_id, a.row_id)
         ) as article_id
     from raw_articles as a
     inner join judged as p on a.page = p.page
+    left join listed on a.page = listed.page
     where (a.is_listed and not p.is_home) or (a.has_own_id and not p.is_no_story)
     group by all
     having bool_or(a.is_listed) or count(distinct a.article_id) = 1

@@ -132,6 +132,17 @@ def test_each_version_of_a_story_is_kept_with_what_it_inherits(db, export):
     assert rows(db, versions)[1:] == [("Second", [], None), ("First", ["city"], "{paid=yes}")]
 
 
+def test_a_key_that_an_object_lacks_says_nothing_and_a_row_for_each_tag_gives_them_all(db, tmp_path, export):
+    export(["a,A,city", "b,B,arts"], "id,title,section")
+    export(["a,x", "a,y"], "id,tag")
+    edits = ['{"id": "a", "paid": true}', '{"id": "b", "title": "New", "section": null}']
+    newsrec.load(write(tmp_path / "edits.jsonl", *edits), db=db)
+    assert rows(db, "select title, classes from raw_articles where is_current order by article_id") == [
+        ("A", ["city", "x", "y"]),
+        ("New", []),
+    ]
+
+
 def test_a_later_list_wins_over_one_with_no_time_of_update(db, export):
     export(["a,Claim,,", "b,Dated,2024-03-01,"], header := "id,title,updated_at,withdrawn_at")
     export(["a,Retracted,2020-01-01,2020-01-01", "b,Undated,,"], header)
@@ -147,6 +158,7 @@ def test_a_later_list_wins_over_one_with_no_time_of_update(db, export):
         ("status", "publish", "draft"),
         ("Post Status", "published", "in_review"),
         ("is_deleted", "0", "1"),
+        ("published", "true", "false"),
         ("state", "Ohio", "Deleted"),
     ],
 )

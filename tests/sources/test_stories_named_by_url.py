@@ -13,7 +13,9 @@ SPELLINGS = [
     f"{STORY}?unheard_of=1",
     f"{STORY}?email=ann@example.com&token=SECRET#access_token=SECRET",
     f"{STORY}?t=SECRET0a1b2c3d4e5f6a7b8",
+    f"{STORY}?k=SECRET1&mkt_tok=SECRET&ip=203.0.113.7",
     f"{STORY}#comment-17",
+    f"{STORY}#main-content",
     f"{STORY}/amp/",
     f"{STORY}.amp",
     f"{STORY}?outputType=amp",
@@ -48,10 +50,12 @@ def opened(db, tmp_path):
 def test_one_story_has_one_id_with_nothing_private_in_it(db, opened, stories, expected):
     assert opened(SPELLINGS, stories) == [expected] * len(SPELLINGS)
     assert rows(db, "select count(*), count_if(a::varchar like '%SECRET%') from articles as a") == [(1, 0)]
+    assert b"203.0.113" not in db.read_bytes()
 
 
 def test_with_no_list_stories_told_apart_by_a_parameter_stay_apart(opened):
     urls = [SITE + form.format(number) for form in FORMS for number in (1, 2)]
+    urls += [SITE + form.format(name) for form in ("/s?name={}", "/reader#{}") for name in ("cup-final", "new-coach")]
     found = opened([*urls, f"{urls[0]}&utm_medium=x&session=SECRET"])
     assert None not in found and len(set(found)) == len(urls) and found[-1] == f"{SITE}/?p=1"
 
@@ -62,6 +66,12 @@ def test_listed_urls_never_merge_and_their_neighbours_are_no_stories(opened):
     unlisted = [SITE + form.format(3) for form in forms]
     found = opened([*urls, *unlisted, urls[2] + "&unheard_of=1"], list(enumerate(urls)))
     assert found == [*map(str, range(len(urls))), *[None] * len(unlisted), "2"]
+
+
+def test_listed_urls_with_no_ids_never_merge(db, tmp_path, opened):
+    urls = [f"{STORY}?ref=a", f"{STORY}?ref=b", f"{STORY}#one", STORY]
+    newsrec.load(write(tmp_path / "list.csv", "url,title", *(f"{url},Listed" for url in urls)), db=db)
+    assert opened(urls) == urls
 
 
 def test_with_no_list_fronts_and_account_pages_are_no_stories(db, opened):

@@ -11,7 +11,7 @@ from newsrec.sources.formats.table import Table, header_score
 from newsrec.sources.options import Options
 from newsrec.sources.personal import is_dropped
 from newsrec.sources.plan import Plan, present
-from newsrec.sources.values import texts
+from newsrec.sources.values import flags, texts
 
 _TOTALS = "views pageviews unique_pageviews screen_page_views sessions visits visitors users active_users total_users "
 _TOTALS += "event_count clicks impressions reads count"
@@ -27,6 +27,8 @@ _OF_STORIES = {
     "updated_at",
 }
 _OF_LOGS = {"rating", "clicked", "impression_id", "event_type"}
+_OF_READERS = ("email", "email_address", "plan", "subscription", "first_name", "last_name", "phone")
+_OF_SHOWINGS = ("sent", "shown", "served", "delivered", "recommended", "is_sent", "is_shown", "is_fallback")
 _SHOWING_TIMES = ("shown_at", "impression_time", "sent_at", "served_at", "delivered_at", "recommended_at")
 _READING_TIMES = ("read_at", "viewed_at")
 _VAGUE_TIMES = ("created_at", "date")  # which a list of stories or readers may have too
@@ -68,6 +70,10 @@ def _fields(table: Table, options: Options) -> dict[str, str]:
         del usual["clicked"]  # an event's label is text
     if "event_type" not in usual and (column := find(free, _VAGUE_TYPES)) and _names_events(table, column, options):
         usual["event_type"] = column
+    if "published_at" in usual and flags(table.sample[usual["published_at"]]).count():
+        del usual["published_at"]  # it says whether, not when
+    if not usual.keys() & {"user_id", "article_id", "url", "title"} and find(free, _OF_READERS) and find(free, ["id"]):
+        usual["user_id"] = find(free, ["id"]) or ""
     found = {field: column for field, column in usual.items() if options.map.get(field) != ""} | chosen
     own_id = find(free, ["id"])
     # In a log, `id` is the row's own. Beside it, a story list's `user_id` is the author.
@@ -115,18 +121,28 @@ def _kind(table: Table, found: dict[str, str], options: Options) -> Kind:
         return "readers"
     if "rating" in found:
         return "ratings"
-    return "impressions" if "clicked" in found or _is_of_showings(found) else "events"
+    return "impressions" if "clicked" in found or _is_of_showings(table, found) else "events"
 
 
-def _is_of_showings(found: dict[str, str]) -> bool:
+def _is_of_showings(table: Table, found: dict[str, str]) -> bool:
     """Whether rows with no column for clicks tell what readers were offered, and not what they opened."""
     time = [found.get("timestamp", "")]
     if {"timestamp", "clicked_at"} <= found.keys():
         return True
     if found.keys() & {"event_type", "is_strong", "clicked_at", "read_seconds", "read_ms"}:
         return False
-    is_placed = "position" in found and not find(time, _READING_TIMES)
-    return bool("impression_id" in found or is_placed or find(time, _SHOWING_TIMES))
+    if "impression_id" in found or find(time, _SHOWING_TIMES) or find(table.columns, _OF_SHOWINGS):
+        return True
+    return not find(time, _READING_TIMES) and ("position" in found or _has_several_at_once(table, found))
+
+
+def _has_several_at_once(table: Table, found: dict[str, str]) -> bool:
+    """Whether a placement mostly has several stories for one reader at one time, which nobody can have opened."""
+    if not {"placement", "timestamp"} <= found.keys():
+        return False
+    keys = [found[field] for field in ("user_id", "cookie_id", "timestamp", "placement") if field in found]
+    rows = table.sample.select(*keys, found["article_id"]).unique()
+    return 2 * int(rows.select(keys).is_duplicated().sum()) > rows.height
 
 
 def _check_is_story_list(table: Table, found: dict[str, str]) -> None:
