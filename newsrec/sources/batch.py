@@ -70,6 +70,9 @@ class Batch:
         self._check_readers()
         if self._accounts or self._has_removed or language:
             self._erase_forgotten_cookies()
+            if self._options.reads or self._options.strong:
+                for account in {tuple(account.plan.table.header): account for account in self._accounts}.values():
+                    self._reclassify(account)
             settle(self._decisions, 0 if self._has_removed else self._first_id, language, is_everything)
             self.notes += dict.fromkeys(note for account in self._accounts for note in column_notes(account))
             self.notes += file_notes(db, self._first_id)
@@ -112,8 +115,6 @@ class Batch:
             self._decisions.touch(log, "source_id = $1", source_id, is_open=not account.has_whole_lists)
         for table in OTHER_TABLES:
             self._decisions.touch_others(table, "source_id = $1", source_id)
-        if self._options.reads or self._options.strong:
-            self._reclassify(account)
         changes = account.changes
         if replaced:
             self._has_removed = True

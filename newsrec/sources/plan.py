@@ -41,8 +41,9 @@ class Plan:
                 yield self.prepare(batch.with_columns(nothing.alias(n) for n in (PROBLEM, LEFT_OUT) if n not in batch))
 
     def others(self, columns: Iterable[str]) -> list[str]:
-        """Those of these columns that go under `extra`. A user agent does, although it is also read."""
-        fields = (column for field, column in self.columns.items() if field != "user_agent")
+        """Those of these columns that go under `extra`. Some do although they are also read."""
+        unkept = ("user_agent", "event_type") if self.kind == "ratings" else ("user_agent",)  # no raw column has these
+        fields = (column for field, column in self.columns.items() if field not in unkept)
         bundled = (column for columns in self.bundles.values() for column in columns)
         taken = {*fields, *bundled, *self.ready, *self.used, *self.unstored}
         return [column for column in columns if column not in taken and not column.startswith("#")]

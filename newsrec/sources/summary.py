@@ -78,12 +78,10 @@ def file_notes(db: Connection, first_source: int) -> list[str]:
             f"{count:,} stray row(s) are dated well after the rest or in the future ({first:%F} to {last:%F}). "
             "They are kept, and count once the other rows reach their time."
         )
-    [(crawlers, busy)] = db.rows(
-        "select count(*) filter (is_crawler), count(*) filter (is_crawler is not true) from bots"
-    )
+    [(crawlers, bots)] = db.rows("select count(*) filter (is_crawler), count(*) from stored_bots")
     if crawlers:
         notes.append(f"{crawlers:,} reader(s) are crawlers, and are kept out of popularity. See the view bots.")
-    if busy:
+    if busy := bots - crawlers:
         notes.append(f"{busy:,} reader(s) are implausibly busy, and are kept out of popularity. See the view bots.")
     return notes
 

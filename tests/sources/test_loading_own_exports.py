@@ -184,8 +184,10 @@ def test_crawlers_are_bots_but_a_news_app_is_not(db):
     agents = {"bing": "Mozilla/5.0 (compatible; bingbot/2.0)", "app": "okhttp/4.12", "flagged": "Firefox", "ann": None}
     log = {"user_id": list(agents), "item_id": "a", "time": "2024-01-01", "userAgent": list(agents.values())}
     newsrec.load(pl.DataFrame(log | {"is_bot": [0, 0, 1, None]}), db=db)
+    previewed = {"user_id": "bo", "item_id": "a", "time": [f"2024-01-0{day}" for day in (1, 2, 3)], "is_bot": [0, 1, 0]}
+    newsrec.load(pl.DataFrame(previewed), db=db)
     assert rows(db, "select user_id from bots where is_crawler order by 1") == [("bing",), ("flagged",)]
-    assert rows(db, "select reads from story_performance") == [(2,)]
+    assert rows(db, "select reads from story_performance") == [(3,)]
 
 
 def test_rows_with_no_reader_never_become_one_reader(db, tmp_path):
