@@ -19,6 +19,9 @@ def compare(
     features: Annotated[
         str | None, typer.Option(metavar="A,B", help="Feature sets (rating) or feature families (click, topn).")
     ] = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Also slice the metrics by a reader, log or story column.")
+    ] = None,
     test_from: TestFrom = None,
     replay: Replay = None,
     cluster: Cluster = None,
@@ -29,9 +32,15 @@ def compare(
 ) -> None:
     """Score models on the test period, and store the run."""
     run = newsrec.compare(
-        task, db=db, models=models, features=features, test_from=test_from, replay=replay, cluster=cluster
+        task, db=db, models=models, features=features, test_from=test_from, replay=replay, cluster=cluster, by=by
     )
-    show(run.leaderboard if format == "table" else run.metrics, format)
+    show(run.leaderboard if format == "table" else run.slices if by else run.metrics, format)
+    if format == "table" and by:
+        main = TASKS[run.metrics["task"][0]].main_metric
+        echo(f"\n{main} in each group:\n")
+        show(
+            run.slices.filter(metric=main).select("slice", "model", "feature_set", "value", "low", "high", "n"), format
+        )
     if format == "table" and not run.ablations.is_empty():
         echo("\nWhat each family of yours adds:\n")
         show(run.ablations, format)

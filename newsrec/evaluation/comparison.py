@@ -1,12 +1,16 @@
 """`compare`: fit models on the training period, score the test period, and store the run."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+
+import polars as pl
 
 from newsrec import pipeline
 from newsrec.evaluation.audit import usable_families
 from newsrec.evaluation.cluster import runner_at
 from newsrec.evaluation.ranking import compare_rankers
 from newsrec.evaluation.request import Estimator, Request
+from newsrec.evaluation.slices import find_columns, named_slices, slice_lists
 from newsrec.names import Names, choices
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.warehouse.runs import Run, record_run
@@ -23,19 +27,23 @@ def compare(
     replay: str | None = None,
     estimators: Mapping[str, Estimator] | None = None,
     cluster: str | None = None,
+    by: Names = None,
 ) -> Run:
     """Compare models on one task: `rating`, `click` or `topn`; by default the first that the data supports.
 
     `models` and `features` are names, as a list or separated by commas. `estimators` adds your own
     scikit-learn-compatible models by name; they are cloned and given the same features as `auto`.
     `cluster` is the address of a Dask scheduler, whose workers score the test lists of `click` and `topn`.
+    `by` names columns of the readers, log or stories, by whose values the metrics are also sliced.
     """
     with runner_at(cluster) as runner, pipeline.opened(db) as (warehouse, scope):
         settings = resolve(scope, task, test_from, replay)
         scope.configure(**vars(settings))
+        columns = find_columns(scope, choices(by))
         usable, notes = usable_families(warehouse, scope)
         chosen_models, feature_sets = choices(models) or None, choices(features) or None
         options = vars(settings) | {"models": chosen_models, "features": feature_sets}
+        options["by"] = [str(column) for column in columns] or None
         with record_run(warehouse, f"compare {settings.task}", options) as run:
             for note in notes:
                 run.note(note)
@@ -43,9 +51,15 @@ def compare(
                 run.note("The data has no times, so it is split in file order. This test is not temporal.")
             if cluster and not scope.task.is_ranking:
                 run.note("Ratings are compared in one batch, on this machine, so the cluster is not used.")
+            slice_lists(scope, columns)
             request = Request(scope, run, settings, usable, chosen_models, feature_sets, estimators or {}, runner)
-            if scope.task.is_ranking:
-                return run.result(compare_rankers(request))
-            from newsrec.evaluation.rating import compare_raters  # which needs scikit-learn from the start
+            result = run.result(_compared(request))
+            return replace(result, slices=named_slices(run))
 
-            return run.result(compare_raters(request))
+
+def _compared(request: Request) -> pl.DataFrame:
+    if request.scope.task.is_ranking:
+        return compare_rankers(request)
+    from newsrec.evaluation.rating import compare_raters  # which needs scikit-learn from the start
+
+    return compare_raters(request)

@@ -4,9 +4,10 @@ Each is about as wide as a phone. Colours are the page's CSS variables, so one d
 A row's `role` names its colour, which means the same in every chart: see the top of report.css.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from math import dist
 from typing import Any, TypeAlias
 
 from markupsafe import Markup
@@ -30,8 +31,9 @@ _CONFIG = {
     "point": {"filled": True, "size": 70, "opacity": 1},
 }
 _COLOUR = {"field": "colour", "type": "nominal", "scale": None}
-_SIDES = [(7, 0, "left"), (-7, 0, "right"), (-2, -11, "left"), (-2, 11, "left"), (2, -11, "right"), (2, 11, "right")]
 _LABEL_AXIS = {"title": None, "labelLimit": 150, "labelPadding": 8}
+# In a scatter, in pixels: the longest name in its key, the least plot that the key leaves, and a point's diameter.
+_NAME_WIDTH, _LEAST_PLOT, _POINT = 125, 165, 16
 
 
 @dataclass(frozen=True)
@@ -133,28 +135,34 @@ def lines(rows: Sequence[Row], x_axis: str, y_axis: str, *, log_x: bool = False,
 
 
 def scatter(rows: Sequence[Row], x_axis: str, y_axis: str) -> Spec:
-    """A point for each row's `x` and `y`, with its `label` wherever there is room. Earlier rows choose first."""
+    """A numbered point for each row's `x` and `y`, and a key at the right with its `label`, the highest first.
+
+    Rows that would overlap share the point of the first, whose `others` are the labels of the rest.
+    """
     x_domain, y_domain = _padded([row["x"] for row in rows], 0.1), _padded([row["y"] for row in rows], 0.02)
-    width = WIDTH - 60
-    points = [(width * _share(row["x"], x_domain), HEIGHT * (1 - _share(row["y"], y_domain))) for row in rows]
-    spots = _label_spots(points, [len(row["label"]) * 5.6 for row in rows], width)
-    rows = [row | spot for row, spot in zip(rows, spots, strict=True)]
-    encoding = {
+    points: dict[tuple[float, float], Row] = {}
+    for row in rows:
+        place = _LEAST_PLOT * _share(row["x"], x_domain), HEIGHT * (1 - _share(row["y"], y_domain))
+        if (near := next((taken for taken in points if dist(taken, place) < _POINT), None)) is None:
+            points[place] = row | {"others": []}
+        else:
+            points[near]["others"].append(row["label"])
+    drawn = sorted(points.values(), key=lambda row: -row["y"])
+    for place_in_key, row in enumerate(drawn, start=1):
+        more = f" +{len(row['others'])}" if row["others"] else ""
+        row |= {"number": place_in_key, "name": f"{place_in_key} {row['label']}{more}"}
+    position = {
         "x": _scale("x", x_axis, domain=x_domain, nice=False, zero=False),
         "y": _scale("y", y_axis, domain=y_domain, nice=False, zero=False),
     }
-    offset = {
-        "type": "text",
-        "fontSize": 11,
-        "dx": {"expr": "datum.dx"},
-        "dy": {"expr": "datum.dy"},
-        "align": {"expr": "datum.align"},
-    }
+    ring = {"type": "point", "filled": False, "fill": "var(--page)", "size": (_POINT - 2) ** 2, "strokeWidth": 2}
+    key = {"type": "text", "x": "width", "dx": 8, "align": "left", "fontSize": 11, "limit": _NAME_WIDTH}
     layers: list[Spec] = [
-        {"mark": "point", "encoding": {"color": _COLOUR}},
-        {"transform": [{"filter": "isValid(datum.dx)"}], "mark": offset, "encoding": {"text": {"field": "label"}}},
+        {"mark": ring, "encoding": position | {"stroke": _COLOUR}},
+        {"mark": {"type": "text", "fontSize": 10, "dy": 1}, "encoding": position | {"text": {"field": "number"}}},
+        {"mark": key | {"y": {"expr": "15 * datum.number - 8"}}, "encoding": {"text": {"field": "name"}}},
     ]
-    return _chart(rows, layers, HEIGHT, encoding=encoding)
+    return _chart(drawn, layers, HEIGHT)
 
 
 def _padded(values: Sequence[float], least_span: float) -> list[float]:
@@ -166,22 +174,3 @@ def _padded(values: Sequence[float], least_span: float) -> list[float]:
 
 def _share(value: float, domain: Sequence[float]) -> float:
     return (value - domain[0]) / (domain[1] - domain[0])
-
-
-def _label_spots(points: Sequence[tuple[float, float]], widths: Sequence[float], chart_width: float) -> Iterator[Row]:
-    """For each point, the first side where its label is clear of points and labels; empty if there is none."""
-    taken = [(x, y, 8.0) for x, y in points]  # centre and width
-
-    def is_clear(x: float, y: float, width: float) -> bool:
-        is_inside = width / 2 <= x <= chart_width - width / 2
-        return is_inside and all(abs(x - cx) >= (width + w) / 2 or abs(y - cy) >= 11 for cx, cy, w in taken)
-
-    for (x, y), width in zip(points, widths, strict=True):
-        for dx, dy, align in _SIDES:
-            box = x + dx + (width / 2 if align == "left" else -width / 2), y + dy, width
-            if is_clear(*box):
-                taken.append(box)
-                yield {"dx": dx, "dy": dy, "align": align}
-                break
-        else:
-            yield {}

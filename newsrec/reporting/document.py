@@ -24,7 +24,7 @@ from newsrec.warehouse.runs import data_version
 # What templates can call, as functions or as filters.
 HELPERS = {
     name: getattr(words, name)
-    for name in ("term", "model", "metric", "number", "percent", "count", "day", "prose", "with_labels")
+    for name in ("term", "model", "metric", "feature", "number", "percent", "count", "day", "prose", "with_labels")
 }
 
 

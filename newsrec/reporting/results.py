@@ -37,11 +37,14 @@ class Results:
     db: Warehouse
     files: BaseLoader
 
-    def query(self, name: str, **values: str | int) -> Query:
-        """Run queries/NAME.sql, with each `$name` in it replaced by its value."""
+    def sql(self, name: str, **values: str | int) -> str:
+        """The text of queries/NAME.sql, with each `$name` in it replaced by its value."""
         text = self.files.get_source(Environment(), f"queries/{name}.sql")[0]
         literals = {key: literal(value) if isinstance(value, str) else value for key, value in values.items()}
-        sql = Template(text).safe_substitute(literals).strip()
+        return Template(text).safe_substitute(literals).strip()
+
+    def query(self, name: str, **values: str | int) -> Query:
+        sql = self.sql(name, **values)
         return Query(sql, self.db.frame(sql))
 
     def runs(self, run_ids: Sequence[int]) -> list["StoredRun"]:

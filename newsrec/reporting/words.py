@@ -47,6 +47,11 @@ def metric(name: str) -> Term:
     return Term(label, found.meaning.format(k=k), label)
 
 
+def feature(name: str) -> str:
+    """A feature's column as words, such as `Reader mean`."""
+    return name.replace("_", " ").capitalize()
+
+
 def in_order(group: str, names: Iterable[str]) -> list[str]:
     """The distinct names in the order of terms.toml, and then any others."""
     places = {name: place for place, name in enumerate(_TERMS[group])}
@@ -82,8 +87,16 @@ def prose(text: str) -> Markup:
 
 
 def with_labels(text: str) -> str:
-    """`text` with the model names that are not words, such as l2_joint, replaced by their labels."""
-    return re.sub(r"\b(\w+_\w+|kmeans|lda)\b", lambda name: model(name[0]).label, text)
+    """`text` with labels for the models that it names. Commands and other code in backticks stay as they are.
+
+    A name that is also a plain word, such as `linear`, counts only in backticks or as the subject of a run's note.
+    """
+
+    def labelled(found: re.Match[str]) -> str:
+        name = found[0].strip("`")
+        return model(name).label if name in _TERMS["models"] else found[0]
+
+    return re.sub(r"`[^`]*`|\b(\w+_\w+|als|auto|covisitation|kmeans|lda)\b|^\w+(?= is skipped)", labelled, text)
 
 
 def listed(names: Sequence[str], most: int = 4) -> str:

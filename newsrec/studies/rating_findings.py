@@ -15,6 +15,14 @@ TOPICS, LEAKING_TOPICS = ("JCP+MCP", LEAK_FREE, "linear"), ("JCP+MCP", PUBLISHED
 NO_NOVELTY = ("untested", "The data has no novelty answers.")
 # What the paper's "strongly", "somewhat" and "not at all" correlated are taken to mean, as ranges of |r|.
 STRENGTHS = {"RL": (0.6, 1), "N": (0.6, 1), "RD": (0.2, 0.6), "A": (0.2, 0.6), "TM": (0, 0.2), "TP": (0, 0.2)}
+VARIABLES = {
+    "RL": "relevance",
+    "N": "novelty",
+    "RD": "readability",
+    "A": "authority",
+    "TM": "mouse time",
+    "TP": "page time",
+}
 
 
 def findings(errors: Errors, table: pl.DataFrame, correlations: pl.DataFrame) -> pl.DataFrame:
@@ -63,7 +71,7 @@ def _each_reader(table: pl.DataFrame) -> Finding:
     over_mode, over_mean = (int((ours < table.filter(model=trial[2])["mse"]).sum()) for trial in (MODE, MEAN))
     return _verdict([over_mode > len(ours) / 2, over_mean > len(ours) / 2]), (
         f"Linear regression on leak-free JCP beats the reader's most frequent rating for {over_mode} of {len(ours)} "
-        f"readers, and the reader's mean for {over_mean}."
+        f"readers, and the reader's mean rating for {over_mean} of them."
     )
 
 
@@ -94,7 +102,7 @@ def _rank(errors: Errors, model: str, *, best: bool) -> Finding:
     mse = {name: [errors.mse((*features, name)) for features in lists] for name in MODELS}
     extremes = map(min if best else max, *mse.values())
     count = sum(own == extreme for own, extreme in zip(mse[model], extremes, strict=True))
-    means = ", ".join(f"{name} {sum(values) / len(values):.3f}" for name, values in mse.items())
+    means = ", ".join(f"`{name}` {sum(values) / len(values):.3f}" for name, values in mse.items())
     return _verdict([count >= 0.5 * len(lists), count >= 0.9 * len(lists)]), (
         f"It has the {'lowest' if best else 'highest'} MSE on {count} of {len(lists)} lists of features. "
         f"Mean MSE: {means}."
@@ -115,11 +123,18 @@ def _fewer_classes(table: pl.DataFrame) -> Finding:
     falls, published = trends.filter(form=LEAK_FREE), trends.filter(form=PUBLISHED)
     most, fewest = (points.filter(form=LEAK_FREE, model="linear").row(i, named=True) for i in (0, -1))
     return _verdict([*falls["bare"], *falls["relative"]]), (
-        f"The MSE on JCP falls with the classes for {published['bare'].sum()} of 3 models as published. Leak-free it "
-        f"does for {falls['bare'].sum()}, and for {falls['relative'].sum()} once it is set against the mean's on the "
-        f"same rows. From {most['classes']} classes ({most['n']:,} rows) to {fewest['classes']} ({fewest['n']:,} "
+        f"With fewer classes, the MSE on JCP falls for {_models(published['bare'])} as published, and for "
+        f"{_models(falls['bare'])} without the leak. Measured against the mean rating's error on the same rows, the "
+        f"leak-free error falls for {_models(falls['relative'])}. "
+        f"From {most['classes']} classes ({most['n']:,} rows) to {fewest['classes']} ({fewest['n']:,} "
         f"rows), leak-free linear regression goes from {most['mse']:.3f} to {fewest['mse']:.3f}, and the mean from "
         f"{most['baseline']:.3f} to {fewest['baseline']:.3f}."
+    )
+
+
+def _models(passed: pl.Series) -> str:
+    return (
+        "every model" if passed.all() else f"{passed.sum()} of the {len(passed)} models" if passed.any() else "no model"
     )
 
 
@@ -128,7 +143,9 @@ def _correlations(table: pl.DataFrame) -> Finding:
     if not known:
         return "untested", "The ratings do not vary."
     strengths = STRENGTHS | dict.fromkeys(EXTRACTED, STRENGTHS["TP"])
-    listed = ", ".join(f"{'leak-free ' * (alias in EXTRACTED)}{alias} {r:.2f}" for alias, r in known)
+    listed = ", ".join(
+        f"{'leak-free ' * (alias in EXTRACTED)}{VARIABLES.get(alias, alias)} {r:.2f}" for alias, r in known
+    )
     return _verdict(strengths[alias][0] <= abs(r) <= strengths[alias][1] for alias, r in known), (
         f"Pearson's r: {listed}. Strong is taken as 0.6 or more, and none as under 0.2."
     )

@@ -32,6 +32,7 @@ class Run:
     metrics: pl.DataFrame
     notes: list[str]
     ablations: pl.DataFrame = field(default_factory=pl.DataFrame)  # what each family of yours adds to the main metric
+    slices: pl.DataFrame = field(default_factory=pl.DataFrame)  # as `metrics`, for each value of the `by` columns
 
     @property
     def leaderboard(self) -> pl.DataFrame:

@@ -7,6 +7,7 @@ file but its tables' rows. So no view, macro or comment that anyone has put ther
 from pathlib import Path
 
 from newsrec.errors import NewsrecError
+from newsrec.evaluation.slices import BY
 from newsrec.progress import log
 from newsrec.warehouse.connection import Connection, literal, quoted
 from newsrec.warehouse.file import connect
@@ -37,7 +38,8 @@ def write_aggregates(source: Path, copy: Path) -> None:
         _borrow_tables(db, source)
         compute(db, [*AGGREGATES, "article_classes"])
         for name, columns in AGGREGATES.items():
-            db.execute(f"create temp table public_{name} as select {', '.join(columns)} from {name}")
+            rows = f"where not starts_with(slice, {literal(BY)})" if "slice" in columns else ""  # may be personal
+            db.execute(f"create temp table public_{name} as select {', '.join(columns)} from {name} {rows}")
         mask_readers(db, {f"public_{name}": columns for name, columns in AGGREGATES.items()})
         write_copy(db, copy, {name: f"from public_{name}" for name in AGGREGATES} | STAMPED, only=True)
 

@@ -1,4 +1,5 @@
--- One row puts a test list in a slice: by its reader's reads before the cut, or by the age of what they chose.
+-- One row puts a test list in a slice: by its reader's reads before the cut, by the age of what they chose at the
+-- list's time, or by a column.
 -- @cache
 with tested as (
     select group_id, user_id, occurred_at, history_id from lists
@@ -62,3 +63,7 @@ select
         else 'story: over 7 days old'
     end
 from ages
+union all
+select c.group_id, c.slice
+from column_slices as c
+semi join tested on c.group_id = tested.group_id

@@ -56,7 +56,8 @@ def test_scores_do_not_depend_on_the_batches_and_leave_the_views_alone(site, mon
     for table in ("predictions", "metrics", "metric_differences"):
         assert_frame_equal(stored(site, whole, table), stored(site, cut_up, table))
     assert_frame_equal(newsrec.sql(views_show, db=site), before)
-    assert {name.split(":")[0] for name in stored(site, whole, "metrics")["slice"]} == {"all", "reader", "story"}
+    kinds = set(stored(site, whole, "metrics")["slice"].str.extract(r"^(\w+)"))
+    assert kinds == {"all", "reader", "story", "section"}
 
 
 def test_random_lists_hold_ten_unread_stories_whatever_the_batches(site, monkeypatch):

@@ -4,6 +4,9 @@ import html
 import json
 import re
 import shutil
+from datetime import datetime
+from itertools import combinations, pairwise
+from math import dist
 
 import polars as pl
 import pytest
@@ -12,6 +15,7 @@ from typer.testing import CliRunner
 import newsrec
 from newsrec.commands._root import app
 from newsrec.reporting.outline import COMPARISON, STUDIES
+from newsrec.reporting.sections import sample_lists
 from newsrec.simulation import Site
 from newsrec.warehouse.file import open_warehouse
 
@@ -146,12 +150,71 @@ def test_the_page_is_quiet_legible_and_fits_the_screen(browser, demo, width, sch
     page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert page.evaluate("[...document.links].every(link => document.querySelector(link.hash))")
-    assert page.evaluate("[...document.querySelectorAll('main section')].every(part => part.children.length > 1)")
+    assert page.evaluate("[...document.querySelectorAll('main section')].every(part => part.children.length > 2)")
     scales = page.evaluate("[...document.querySelectorAll('svg')].map(svg => svg.getScreenCTM().a)")
     assert min(scales) > 0.88  # so 12-pixel labels stay above 10
     ink = page.evaluate("getComputedStyle(document.body).color")
     assert page.evaluate("getComputedStyle(document.querySelector('.role-mark text')).fill") == ink
     assert trouble == []
+
+
+def test_no_internal_name_or_bare_zero_reaches_the_reader(browser, demo):
+    page, _ = visit(browser, demo.path)
+    page.evaluate("document.querySelectorAll('details, pre, code').forEach(part => part.remove())")
+    prose = page.locator("body").inner_text() + " ".join(page.locator("svg text").all_text_contents())
+    assert "Joint L2" in prose
+    assert re.findall(r"\w+_\w+|\b(?:kmeans|lda|als|auto|None|nan)\b|\(s\)|`|\bfor 0(?![\d.]\d| of)", prose) == []
+
+
+def test_an_example_list_is_dated_whole_and_explained(browser, demo, copy):
+    page, _ = visit(browser, demo.path)
+    sample = page.locator(".sample").last  # of topn
+    day = datetime.strptime(sample.locator("h4").inner_text(), "Reader 3 · %A %d %B %Y, %H:%M UTC")
+    assert sample.locator("ol").first.locator("li .reason").count() == 10
+
+    shown = page.locator("[id$=sample_lists] details code").last.text_content()
+    group = newsrec.sql(shown, db=copy)["group_id"][-1]
+    reader = newsrec.sql(f"select user_id from predictions where group_id = {group}", db=copy)["user_id"][0]
+    reads = newsrec.sql("from first_reads inner join articles using (article_id)", db=copy).filter(user_id=reader)
+    before, that_day = reads.filter(pl.col("read_at") < day), reads.filter(pl.col("read_at").dt.date() == day.date())
+    usual, opened = sample.locator(".columns > div").all()
+    assert f"{len(before)} stories before this list: {before['section'].unique_counts().max()} in" in usual.inner_text()
+    assert len(that_day) <= sample_lists.MOST_OPENED
+    assert sorted(opened.locator("bdi").all_inner_texts()) == sorted(that_day["title"])
+
+
+def test_on_a_phone_a_wide_table_says_so_and_keeps_each_heading_over_its_column(browser, demo):
+    page, _ = visit(browser, demo.path, viewport={"width": 360, "height": 740})
+    page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    tables = page.evaluate("""[...document.querySelectorAll('.scroll')].map(box => {
+        box.scrollLeft = 60;
+        const left = row => row.firstElementChild.getBoundingClientRect().left;
+        return {
+            is_wide: box.scrollWidth > box.clientWidth,
+            says_so: getComputedStyle(box, '::before').content.includes('Scroll'),
+            slip: left(box.querySelector('thead tr')) - left(box.querySelector('tbody tr:not(.group)')),
+        };
+    })""")
+    assert {(table["is_wide"], table["says_so"], table["slip"]) for table in tables} == {
+        (True, True, 0),
+        (False, False, 0),
+    }
+
+
+def test_nothing_in_a_scatter_hides_anything_else(browser, demo):
+    page, _ = visit(browser, demo.path)
+    scatters = page.locator("[id$=tradeoffs] svg").all()
+    assert len(scatters) > 3
+    boxes = "parts => parts.map(part => part.getBoundingClientRect().toJSON())"
+    for svg in scatters:
+        points = svg.locator(".mark-symbol path").evaluate_all(boxes)
+        names = svg.locator(".role-mark.mark-text").last.locator("text").evaluate_all(boxes)
+        assert len(points) == len(names) > 1
+        for one, other in combinations(points, 2):
+            assert dist((one["x"], one["y"]), (other["x"], other["y"])) >= one["width"]
+        assert all(above["bottom"] <= below["top"] for above, below in pairwise(names))
+        assert max(point["right"] for point in points) <= min(name["left"] for name in names)
 
 
 def test_markup_in_users_text_stays_text(browser, copy, tmp_path):
@@ -164,13 +227,14 @@ def test_markup_in_users_text_stays_text(browser, copy, tmp_path):
             "update study_findings set evidence = $1",
             "update feature_importance set family = $1",
             "update rating_study_statistics set variable = $1",
+            "update metrics set slice = 'section: ' || $1 where slice = 'section: sport'",
             "update metrics set model = $1 where model = 'kmeans'",
         ]:
             warehouse.execute(change, MARKUP)
     written = newsrec.report(tmp_path / "markup.html", db=copy)
     page, trouble = visit(browser, written.path, viewport={"width": 360, "height": 740})
     assert page.locator("img, script").count() == 0
-    for place in (".lists li", ".topics li", ".notes li", ".findings li", "figure h4", "tbody th"):
+    for place in (".lists li", ".topics li", ".notes li", ".findings li", "figure h4", "tbody th", "figure th"):
         assert page.locator(place, has_text=MARKUP).count(), place
     assert page.locator("svg text", has_text="<img src=x").count()
     assert "the data has changed" in page.locator("header").inner_text()

@@ -110,6 +110,7 @@ def test_the_measures_and_the_threshold_match_scikit_learn():
     [
         ([6, 5, 4, 3, 2, 1], 0.5, ["holds", "holds", "holds"]),
         ([6, 5, 3, 4, 2, 1], 1.5, ["partly holds", "partly holds", "does not hold"]),
+        ([5, 6, 3, 4, 2, 1], 1.5, ["partly holds", "does not hold", "does not hold"]),  # behind, though not clearly
         ([1, 2, 3, 4, 5, 6], 0.5, ["does not hold", "does not hold", "does not hold"]),
     ],
 )

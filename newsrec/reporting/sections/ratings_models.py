@@ -1,8 +1,10 @@
 """The ratings paper's three models on each feature, as published and without the leak."""
 
+from math import inf
+
 from newsrec.reporting import charts, words
 from newsrec.reporting.charts import Figure
-from newsrec.reporting.results import Row, StoredRun
+from newsrec.reporting.results import Query, Row, StoredRun
 
 TITLE = "Three models on each feature"
 FORMS = {"baseline": "Baseline", "other": "Feedback", "leaky": "As published (leaks)", "honest": "Leak-free"}
@@ -24,12 +26,19 @@ def build(run: StoredRun) -> Row | None:
     table = run.query("ratings_errors")
     if not table.rows:
         return None
-    return {"leak": _leak(run), "best": _linear(run), "table": table, "models": MODELS}
+    leak = run.query("ratings_leak")
+    errors = {(row["model"], row["form"]): row["value"] for row in leak.rows}
+    worse = [name for name in MODELS if errors.get((name, "as published"), 0) > errors.get((name, "leak-free"), inf)]
+    return {
+        "leak": _leak(leak, errors),
+        "worse_with_leak": words.listed([words.model(name).label for name in worse]) if worse else "",
+        "best": _linear(run),
+        "table": table,
+        "models": MODELS,
+    }
 
 
-def _leak(run: StoredRun) -> Figure | None:
-    query = run.query("ratings_leak")
-    errors = {(row["model"], row["form"]): row["value"] for row in query.rows}
+def _leak(query: Query, errors: dict[tuple[str, str], float]) -> Figure | None:
     published, honest = (errors.get(("extra_trees", form)) for form in ("as published", "leak-free"))
     if published is None or honest is None:
         return None

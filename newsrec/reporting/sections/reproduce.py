@@ -6,7 +6,7 @@ from newsrec.reporting.results import Results, Row, StoredRun
 
 TITLE = "How to reproduce this"
 OPTIONS = {
-    "compare": ("test_from", "replay", "models", "features"),
+    "compare": ("test_from", "replay", "models", "features", "by"),
     "study": ("test_from", "test_days", "clusters", "language"),
 }
 

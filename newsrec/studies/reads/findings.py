@@ -34,6 +34,7 @@ class Claim:
     text: str
     pairs: list[tuple[Contender, Contender]]
     needs: str = ""  # what the data must have
+    is_about_best: bool = False  # then it cannot partly hold while any rival's F is higher
 
 
 def claims(text: str) -> list[Claim]:
@@ -46,7 +47,12 @@ def claims(text: str) -> list[Claim]:
         return [((model, more), (model, less)) for model in PAPER_ORDER]
 
     return [
-        Claim("The joint model of two signals is the best.", beat(PAPER_ORDER[:1], PAPER_ORDER[1:]), "two signals"),
+        Claim(
+            "The joint model of two signals is the best.",
+            beat(PAPER_ORDER[:1], PAPER_ORDER[1:]),
+            "two signals",
+            is_about_best=True,
+        ),
         Claim("Naive Bayes beats logistic regression.", beat(["naive_bayes"], ["logistic"])),
         Claim("The lasso improves logistic regression.", beat(["l1_logistic"], ["logistic"])),
         Claim("The classifiers beat k-means and collaborative filtering.", beat(PAPER_ORDER[:4], PAPER_ORDER[4:])),
@@ -71,9 +77,9 @@ def _verdict(holds: bool, partly: bool) -> str:
 def _ordering(f1: pl.DataFrame) -> Finding:
     here = dict(f1.filter(pl.col("model").is_in(PAPER_ORDER)).sort(-pl.col("value"), "model")["model", "value"].rows())
     agree = [here[a] > here[b] for a, b in combinations([model for model in PAPER_ORDER if model in here], 2)]
-    listed = ", ".join(f"{model} {value:.4f}" for model, value in here.items())
+    listed = ", ".join(f"`{model}` {value:.4f}" for model, value in here.items())
     return (
-        f"By F, the models rank {' > '.join(PAPER_ORDER)}.",
+        f"By F, the models rank in this order: {', '.join(f'`{model}`' for model in PAPER_ORDER)}.",
         _verdict(all(agree), sum(agree) >= 2 / 3 * len(agree)),
         f"Here: {listed}. {sum(agree)} of {len(agree)} pairs are in the paper's order.",
     )
@@ -91,26 +97,36 @@ def _judge(claim: Claim, differences: pl.DataFrame) -> Finding:
     if any(row["low"] is None for row in rows):
         return claim.text, "untested", "With one reader, a difference cannot be told from chance."
     above, below = sum(row["low"] > 0 for row in rows), sum(row["high"] < 0 for row in rows)
-    verdict = _verdict(above == len(rows), above > 0 == below)
     worst, best = (extreme(rows, key=lambda row: row["value"]) for extreme in (min, max))
+    is_behind = claim.is_about_best and worst["value"] < 0
+    verdict = _verdict(above == len(rows), above > 0 == below and not is_behind)
     if len(rows) == 1:
         return claim.text, verdict, f"F of {_describe(best)}{'' if above or below else ': no clear difference'}."
-    counts = f"Of {len(rows)} comparisons of F, {above} are clearly for it and {below} clearly against."
+    tally = f"clearly right in {above or 'none'} and clearly wrong in {below or 'none'}"
+    counts = f"Of {len(rows)} comparisons of F, the claim is {tally}."
     return claim.text, verdict, f"{counts} Weakest: {_describe(worst)}. Strongest: {_describe(best)}."
 
 
 def _describe(row: dict[str, Any]) -> str:
-    is_about_text = row["model"] == row["versus_model"]
-    what = "{model} on {feature_set} minus on {versus_feature_set}" if is_about_text else "{model} minus {versus_model}"
-    return (what + " = {value:+.4f} (95%: {low:+.4f} to {high:+.4f})").format(**row)
+    size, low, high = row["value"], row["low"], row["high"]
+    first, second = f"`{row['model']}`", f"`{row['versus_model']}`"
+    if first == second:
+        first += f" on {row['feature_set'].replace('+', ' and ')}"
+        second = f"on {row['versus_feature_set'].replace('+', ' and ')}"
+    side = "lower" if size < 0 else "higher"
+    return f"{first} is {abs(size):.4f} {side} than {second} (95% interval: {low:+.4f} to {high:+.4f})"
 
 
 def _more_days(curves: pl.DataFrame) -> Finding:
     """The longest training against the shortest, on the readers of the curves."""
-    shortest, longest = (f"{days} training day(s)" for days in curves["training_days"].sort()[[0, -1]])
+    days = pl.col("training_days")
+    curves = curves.sort(days).with_columns(
+        length=pl.when(days == 1).then(pl.lit("1 training day")).otherwise(pl.format("{} training days", days))
+    )
+    shortest, longest = curves["length"][[0, -1]]
     totals = curves.select(
         "model",
-        feature_set=pl.format("{} training day(s)", "training_days"),
+        feature_set="length",
         slice=pl.lit("all"),
         metric=pl.lit("f1"),
         reader_group="user_id",

@@ -1,0 +1,25 @@
+-- What the reader of each current list opened: the list's truth, and any other story first read while it stood.
+with opened as (
+    select t.group_id, t.article_id, true as is_on_offer
+    from task_truth as t
+    inner join settings as s on t.task = s.task
+    semi join task_lists as l on t.group_id = l.group_id
+    union all
+    select l.group_id, r.article_id, false
+    from task_lists as l
+    cross join settings as s
+    inner join task_rules as rules on s.task = rules.task
+    inner join stored_first_reads as r
+        on l.user_id = r.user_id and l.occurred_at <= r.read_at and l.occurred_at + rules.truth_window > r.read_at
+    anti join already_read as earlier on l.group_id = earlier.group_id and r.article_id = earlier.article_id
+)
+
+select
+    opened.group_id,
+    opened.article_id,
+    left(coalesce(a.title, a.url), 200) as title,
+    bool_or(opened.is_on_offer) as was_on_offer
+from opened
+inner join articles as a on opened.article_id = a.article_id
+group by all
+order by was_on_offer desc, opened.article_id asc
