@@ -25,7 +25,8 @@ _PERSONAL = re.compile(
     r"uu?id|[seuq]|query|search\w*|term|redirect\w*|return\w*|next|continue|state"
 )
 _TOKEN = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=.~]{16,}|[0-9a-fA-F-]{32,}|[\w+/=.~-]*[A-Z][\w+/=.~-]{19,}|\d{16,}")
-_SHORT_TOKEN = re.compile(r".*(?=[^\W_]{6})[^\W_]*(\d[^\W\d_]|[^\W\d_]\d).*")  # letters and digits in one run
+# Letters and digits in one run, or as many digits as a clock has.
+_SHORT_TOKEN = re.compile(r".*(?=[^\W_]{6})[^\W_]*(\d[^\W\d_]|[^\W\d_]\d).*|\d{9,}")
 _NAMES_A_STORY = re.compile(
     r"(?i)p|[an]?id|(article|story|item|news|post|content|page|doc|node)[_-]?id|article|story|doc|slug|guid"
 )
@@ -108,6 +109,8 @@ def _is_tracking(name: str, value: str, is_named: bool) -> bool:
     """`is_named` says that the path or another parameter could name the story by itself."""
     if name == "#":
         return bool(_ANCHOR.fullmatch(value) or (_WORDS.fullmatch(value) and (is_named or "-" not in value)))
+    if re.fullmatch(_TRACKING, f"?{name}="):
+        return True
     if not value:
         return not any(map(str.isdigit, name))  # ?123 is a story, and ?amp is not
     return bool(_NEVER_A_NUMBER.fullmatch(name) or (_USUALLY_TRACKING.fullmatch(name) and not value.isdigit()))

@@ -106,38 +106,52 @@ keyed as (
         p.page,
         p.host,
         p.path,
-        unnest([1, 2]) as looseness,
+        list_filter(p.parameters, lambda x: list_contains(t.names, split_part(x, '=', 1))) as usual_key,
+        -- A path that names a story by itself may be opened without the parameters of its listed URL.
+        p.is_slug and not regexp_matches(p.bare_url, '[?#]')
+        and (len(usual_key) = 0 or named.page is not null) as is_named_by_path,
+        unnest([1, 2, 3]) as looseness,
         unnest([
             list_filter(p.parameters, lambda x: list_contains(coalesce(t.all_names, t.names), split_part(x, '=', 1))),
-            list_filter(p.parameters, lambda x: list_contains(t.names, split_part(x, '=', 1)))
+            usual_key,
+            case when is_named_by_path then [] end
         ]) as key,
         -- An id that no story on the path has makes another page, unless the path names the story by itself.
         not p.is_slug and len(t.names) = 0 and regexp_matches(p.bare_url, '[?#]') as has_other_id
     from judged as p
     inner join telling as t on p.path = t.path
+    left join named on p.page = named.page
+),
+
+owners as (
+    select
+        k.path, k.looseness, k.key, k.host, named.is_listed, named.has_own_id,
+        min(named.article_id) as least_id, max(named.article_id) as greatest_id
+    from keyed as k
+    inner join named on k.page = named.page
+    group by all
 ),
 
 candidates as (
     select
-        p.page,
-        named.article_id,
-        rank() over (
-            partition by p.page
-            order by
-                named.is_listed desc, named.has_own_id desc,
-                p.page = named.page desc, p.looseness asc, p.host = named.host desc
-        ) as place
+        p.page, o.least_id, o.greatest_id, o.is_listed, o.has_own_id, p.looseness, p.host = o.host as has_same_host
     from keyed as p
-    inner join keyed as other on p.path = other.path and p.looseness = other.looseness and p.key = other.key
-    inner join named on other.page = named.page
-    where (p.host = named.host or '' in (p.host, named.host)) and not p.has_other_id
+    inner join owners as o on p.path = o.path and p.looseness = o.looseness and p.key = o.key
+    where (p.host = o.host or '' in (p.host, o.host)) and not p.has_other_id
+    union all
+    select page, article_id, article_id, is_listed, has_own_id, 0, true from named
+),
+
+nearest as (
+    select * from candidates
+    qualify
+        rank() over (partition by page order by is_listed desc, has_own_id desc, looseness asc, has_same_host desc) = 1
 ),
 
 matched as (
-    select page, min(article_id) as article_id from candidates
-    where place = 1
+    select page, min(least_id) as article_id from nearest
     group by page
-    having count(distinct article_id) = 1
+    having min(least_id) = max(greatest_id)
 ),
 
 -- Where a path that could name a story is also opened bare, an unknown parameter is only tracking.

@@ -15,11 +15,12 @@ copies as (
         max(s.row_id) as any_id,
         any_value(s.id) as id,
         max(s.row_id) filter (
-            s.given = i.given and s.own is not distinct from i.own and s.logged_page is not distinct from i.logged_page
+            s.given = i.given and s.own is not distinct from i.own
             and (s.updated_at is not distinct from i.updated_at or not i.is_listed)
         ) as copy_id
     from incoming as i
-    inner join stored as s on i.name = s.name and i.is_listed = s.is_listed
+    inner join stored as s
+        on i.name = s.name and i.is_listed = s.is_listed and i.logged_page is not distinct from s.logged_page
     group by i.row_id
 ),
 

@@ -16,11 +16,17 @@ dated as (
     from touched
 ),
 
--- A log's URL is a story's only if it leads to that story.
+-- Of the URLs in the logs that lead to a story, the shortest is its own.
 numbered as (
     select
         dated.* replace (
-            case when dated.is_listed then dated.url when pages.is_story then pages.safe_url end as url,
+            case
+                when dated.is_listed then dated.url
+                else
+                    arg_min(pages.safe_url, (length(pages.safe_url), pages.safe_url))
+                    filter (not dated.is_listed and pages.article_id = dated.article_id)
+                        over (partition by dated.article_id)
+            end as url,
             row_number() over (
                 partition by dated.article_id
                 order by

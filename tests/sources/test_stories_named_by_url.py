@@ -46,7 +46,7 @@ def opened(db, tmp_path):
     return load
 
 
-@pytest.mark.parametrize(("stories", "expected"), [([], STORY), ([(7, f"{STORY}?ref=rss")], "7")])
+@pytest.mark.parametrize(("stories", "expected"), [([], STORY), ([(7, f"{STORY}?ref=rss&lang=en")], "7")])
 def test_one_story_has_one_id_with_nothing_private_in_it(db, opened, stories, expected):
     assert opened(SPELLINGS, stories) == [expected] * len(SPELLINGS)
     assert rows(db, "select count(*), count_if(a::varchar like '%SECRET%') from articles as a") == [(1, 0)]
@@ -66,6 +66,11 @@ def test_listed_urls_never_merge_and_their_neighbours_are_no_stories(opened):
     unlisted = [SITE + form.format(3) for form in forms]
     found = opened([*urls, *unlisted, urls[2] + "&unheard_of=1"], list(enumerate(urls)))
     assert found == [*map(str, range(len(urls))), *[None] * len(unlisted), "2"]
+
+
+def test_a_path_that_listed_stories_share_is_none_of_them(opened):
+    urls = [f"{STORY}?lang={language}" for language in ("en", "da", "fr")]
+    assert opened([*urls, STORY], [(1, urls[0]), (2, urls[1])]) == ["1", "2", None, None]
 
 
 def test_listed_urls_with_no_ids_never_merge(db, tmp_path, opened):
