@@ -68,7 +68,8 @@ def read_sets(request: Request) -> tuple[pl.DataFrame, dict[str, list[str]]]:
     after_reading = [name for name in sets if name in SETS[1 if has_typed_classes else 2 :]]
     run.settings["after_reading"] = after_reading
     if after_reading:
-        run.note(f"These feature sets describe the visit, so exist only after reading: {', '.join(after_reading)}.")
+        named = ", ".join(f"`{name}`" for name in after_reading)
+        run.note(f"These feature sets describe the visit, so exist only after reading: {named}.")
     return frame, sets
 
 

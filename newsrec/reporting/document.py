@@ -124,13 +124,15 @@ def _environment(files: FileSystemLoader) -> Environment:
 def _stale(results: Results, runs: list[StoredRun]) -> list[str]:
     """Warnings about the runs that were made on other data or views than the file now holds."""
     data, views = data_version(results.db), dict(results.db.rows("select view_name, version from view_catalog"))
+    own = {name for (name,) in results.db.rows("select view_name from view_catalog where origin != 'shipped'")}
     runs_by_change: dict[str, list[str]] = {}
     for run in runs:
         changes = ["the data has changed"] if run.data_version != data else []
         # A new view cannot change a run, unless it is a feature.
         names = differing(run.view_versions, views)
         if names := [name for name in names if name in run.view_versions or name.startswith(FEATURE_PREFIX)]:
-            changes.append(f"views have changed ({words.listed(names)})")
+            yours = [name for name in names if name in own]  # the rest follow from these, or from a new release
+            changes.append("views have changed" + (f" (your {words.listed(yours)})" if yours else ""))
         if changes:
             runs_by_change.setdefault(" and ".join(changes), []).append(f"run {run.run_id} ({run.kind})")
     warnings = [f"Since {words.listed(since, most=5)}, {change}." for change, since in runs_by_change.items()]

@@ -87,13 +87,15 @@ def prose(text: str) -> Markup:
 
 
 def with_labels(text: str) -> str:
-    """`text` with labels for the models that it names. Commands and other code in backticks stay as they are.
+    """`text` with labels for the models and feature sets that it names. Any other code in backticks stays.
 
     A name that is also a plain word, such as `linear`, counts only in backticks or as the subject of a run's note.
     """
 
     def labelled(found: re.Match[str]) -> str:
         name = found[0].strip("`")
+        if name in _TERMS["feature_sets"]:
+            return term(name, "feature_sets").label.removeprefix("+ ")
         return model(name).label if name in _TERMS["models"] else found[0]
 
     return re.sub(r"`[^`]*`|\b(\w+_\w+|als|auto|covisitation|kmeans|lda)\b|^\w+(?= is skipped)", labelled, text)

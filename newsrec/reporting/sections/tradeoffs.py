@@ -1,6 +1,6 @@
 """Accuracy against the variety of the lists, and against the time taken."""
 
-from newsrec.reporting import charts
+from newsrec.reporting import charts, words
 from newsrec.reporting.charts import Figure
 from newsrec.reporting.contest import BASELINES, ROLES, Contest, by_model
 from newsrec.reporting.results import Row
@@ -30,7 +30,8 @@ def build(contest: Contest) -> Row | None:
 def _variety(pick: Row, other: Row) -> str:
     change = pick["x"] - other["x"]
     how = "about as varied as" if abs(change) < 0.01 else f"{'more' if change > 0 else 'less'} varied than"
-    return f"Lists from {pick['label']} are {how} those from {other['label']}"
+    scores = f"{words.number(pick['x'])} against {words.number(other['x'])}"
+    return f"Lists from {pick['label']} are {how} those from {other['label']}: {scores}"
 
 
 def _time(pick: Row, other: Row) -> str:

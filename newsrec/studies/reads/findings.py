@@ -103,7 +103,9 @@ def _judge(claim: Claim, differences: pl.DataFrame) -> Finding:
     if len(rows) == 1:
         return claim.text, verdict, f"F of {_describe(best)}{'' if above or below else ': no clear difference'}."
     tally = f"clearly right in {above or 'none'} and clearly wrong in {below or 'none'}"
-    counts = f"Of {len(rows)} comparisons of F, the claim is {tally}."
+    counts = f"Of {len(rows)} comparisons of F, " + (f"the claim is {tally}." if above or below else "none is clear.")
+    if is_behind:
+        counts = f"`{worst['versus_model']}` has a higher F, so the claim is not borne out. {counts}"
     return claim.text, verdict, f"{counts} Weakest: {_describe(worst)}. Strongest: {_describe(best)}."
 
 

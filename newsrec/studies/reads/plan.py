@@ -75,8 +75,8 @@ def make_plan(scope: Scope, run: RunWriter, test_from: Moment | None, test_days:
     )
     run.note(
         f"Every model is frozen at the cut, and {test.truth[:, test.is_new].nnz / test.truth.nnz:.0%} of the reads to "
-        "predict are of stories that came later. most_read and collaborative cannot see those; new_first puts them "
-        "first, at random. `newsrec compare --task topn` tests models that keep learning."
+        "predict are of stories that came later. `most_read` and `collaborative` cannot see those; `new_first` "
+        "puts them first, at random. `newsrec compare --task topn` tests models that keep learning."
     )
     if plan.readers < len(test.user_ids):
         run.note(f"The test figures are for a random sample of {plan.readers:,} of those readers.")
