@@ -65,6 +65,8 @@ def test_the_demo_shows_every_task_and_both_studies_as_simulated(demo, text):
     shown = set(re.findall(r"<h3>(.*?)</h3>", text))
     every = {module.TITLE for module in [*COMPARISON, *STUDIES["ratings"][1], *STUDIES["reads"][1]]}
     assert every - shown == {"Whether your own features help"}
+    assert text.count('href="#contents"') == text.count("<h3>")
+    assert text.count("at midnight UTC") == 1
     assert len(text.encode()) < 5_000_000
 
 
@@ -164,6 +166,18 @@ def test_no_internal_name_or_bare_zero_reaches_the_reader(browser, demo):
     prose = page.locator("body").inner_text() + " ".join(page.locator("svg text").all_text_contents())
     assert "Joint L2" in prose
     assert re.findall(r"\w+_\w+|\b(?:kmeans|lda|als|auto|None|nan)\b|\(s\)|`|\bfor 0(?![\d.]\d| of)", prose) == []
+
+
+def test_a_group_that_gains_but_scores_badly_is_named_in_the_title(copy, tmp_path, monkeypatch):
+    monkeypatch.setattr("newsrec.reporting.charts.Figure.svg", "")
+    where = "where task = 'click' and slice = 'story: 1-7 days old'"
+    with open_warehouse(copy) as warehouse:
+        warehouse.execute(f"update metrics set value = 0.084, low = 0.05, high = 0.12, n = 400 {where}")
+        warehouse.execute(f"update metric_differences set value = 0.05, low = 0.02, high = 0.08, n = 400 {where}")
+    page = newsrec.report(tmp_path / "groups.html", db=copy, runs=[2]).path.read_text(encoding="utf-8")
+    assert "scores worst for stories 1-7 days old: AUC 0.084 on 400 lists, worse than a coin toss</h4>" in page
+    assert re.search(r"Stories 1-7 days old</bdi></th><td>400</td><td>0.084</td>\s*<td>a clear gain", page)
+    assert "midnight" not in page
 
 
 def test_an_example_list_is_dated_whole_and_explained(browser, demo, copy):

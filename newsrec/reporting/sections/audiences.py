@@ -71,7 +71,8 @@ def _divisions(contest: Contest, scores: dict[str, Row]) -> Iterator[tuple[str, 
     """Each grouping's column, and the slice, label and phrase of its groups."""
     standard = {name: _standard_label(name) for name in STANDARD if name in scores}
     yield "", [(name, label, label.lower()) for name, label in standard.items()]
-    for column in (SECTION, *(contest.run.settings.get("by") or [])):
+    by = contest.run.settings.get("by") or []
+    for column in by if f"articles.{SECTION}" in by else [SECTION, *by]:
         prefix, noun = (SECTION, SECTION) if column == SECTION else (BY + column, column.partition(".")[2])
         values = {name: name.removeprefix(f"{prefix}: ") for name in scores if name.startswith(f"{prefix}: ")}
         named = [(name, values[name], f"{noun} “{values[name]}”") for name in _in_order(values)]
@@ -114,5 +115,8 @@ def _weakest(contest: Contest, groups: list[Group]) -> str:
     score = f"{words.metric(contest.metric)} {words.number(value)} on {size}"
     if len(groups) == 1:
         return f"There is only one group, {weakest.phrase}: {score}"
-    warning = ", which is below a coin toss" if contest.metric == "auc" and value < 0.5 else ""
+    warning = ""
+    if contest.metric == "auc" and value <= 0.5:
+        is_clear = (high := weakest.score["high"]) is not None and high < 0.5
+        warning = f", {'worse' if is_clear else 'no better'} than a coin toss"
     return f"{words.model(contest.pick[0])} scores worst for {weakest.phrase}: {score}{warning}"

@@ -16,7 +16,8 @@ def build(run: StoredRun) -> Row | None:
     honest, published = wins["leak-free"], wins["as published"]
     title = (
         f"Leak-free JCP has less error than the commonest rating for {honest['wins']} of "
-        f"{words.count(honest['readers'], 'reader')}; JCP as published, for {published['wins']} of {published['readers']}"
+        f"{words.count(honest['readers'], 'reader')}; "
+        f"JCP as published, for {published['wins']} of {published['readers']}"
     )
     rows = [row | {"label": f"Reader {row['reader']}"} for row in by_form(query.rows)]
     figure = Figure(title, query, charts.strips(rows, "MSE of linear regression (lower is better)"), FORMS)
