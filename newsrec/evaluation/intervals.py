@@ -1,64 +1,118 @@
-"""95% intervals, from a bootstrap over readers. Every model gets the same draws, so differences are paired."""
+"""95% intervals, from a jackknife over readers and over days. Differences are paired.
 
-from collections.abc import Iterable
+A reader's lists are alike, and so are a day's, as its readers share its stories. Leaving out each reader in turn
+measures the first, and each day the second. Both include the chance in a single reader's day, so that is taken off
+once (two-way clustering, after Cameron, Gelbach and Miller).
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+from scipy.special import stdtrit
 
-from newsrec.limits import one_blas_thread
-from newsrec.warehouse.runs import SEED
-
-DRAWS = 1000
-# Readers are resampled in at most this many random groups, which bounds the work and keeps each reader whole.
-READER_GROUPS = 4096
+# Readers are left out in at most this many random groups, which bounds the work and keeps each reader whole.
+READER_GROUPS = 256
+# Fewer days say too little of how days differ. They are given the margin of this many, and the verdict says so.
+FEW_DAYS = 5
 
 Contender = tuple[str, str]  # model, feature set
+Floats = NDArray[np.float64]
 KEY = ["model", "feature_set", "slice", "metric"]
+_BOUNDS = {
+    **dict.fromkeys(("auc", "mrr", "ndcg", "recall", "precision", "hit_rate", "f1"), (0.0, 1.0)),
+    **dict.fromkeys(("mse", "rmse", "mae", "diversity", "novelty"), (0.0, np.inf)),
+}
+_FIGURES = {"value": pl.Float64, "low": pl.Float64, "high": pl.Float64, "n": pl.Int64}
 
 
-def bootstrap(totals: pl.DataFrame, pairs: Iterable[tuple[Contender, Contender]]) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Rows for `metrics` and `metric_differences`, from each reader group's `total` and `n` under every KEY.
+def margin(readers: int, days: float, comparisons: int = 1) -> float:
+    """How many standard errors an interval reaches to each side, if this many are all to hold with 95% confidence."""
+    units = readers if days <= 1 else min(readers, max(days, FEW_DAYS))
+    return float(stdtrit(units - 1, 1 - 0.025 / comparisons))
 
-    `rmse` is added wherever there is `mse`. With a single reader there is nothing to resample: no interval.
+
+@dataclass(frozen=True)
+class _Jackknife:
+    """A figure, and how far it moves without each group of readers, each day, and each group's day."""
+
+    value: float
+    moves: tuple[Floats, ...]
+    weights: Floats  # groups x days: how many of its lists each holds
+
+    @classmethod
+    def of_mean(cls, totals: Floats, weights: Floats) -> Self:
+        """From two arrays of groups x days."""
+        weight = weights.sum()
+        value = totals.sum() / weight if weight else np.nan
+        excess = totals - value * weights
+        parts = [(excess.sum(axis), weight - weights.sum(axis)) for axis in (1, 0, ())]
+        moves = (np.divide(part, rest, out=np.zeros_like(part), where=rest > 1e-9 * weight) for part, rest in parts)
+        return cls(value, tuple(moves), weights)
+
+    def __sub__(self, other: Self) -> "_Jackknife":
+        moves = tuple(mine - theirs for mine, theirs in zip(self.moves, other.moves, strict=True))
+        return _Jackknife(self.value - other.value, moves, self.weights + other.weights)
+
+    def root(self) -> "_Jackknife":
+        root = np.sqrt(self.value)
+        return _Jackknife(root, tuple(move / (2 * root or 1) for move in self.moves), self.weights)
+
+    def interval(self, least: float = -np.inf, most: float = np.inf) -> tuple[float, float | None, float | None]:
+        counts = [int(np.count_nonzero(self.weights.sum(axis))) for axis in (1, 0, ())]
+        if counts[0] < 2:
+            return self.value, None, None
+        readers, days, both = ((move**2).sum() * (n - 1) / n for move, n in zip(self.moves, counts, strict=True))
+        daily = self.weights.sum(0)
+        even_days = daily.sum() ** 2 / (daily**2).sum()  # a quiet Sunday is worth less than a whole day
+        reach = margin(counts[0], even_days if counts[1] > 1 else 1) * np.sqrt(
+            max(readers + days - both, readers, days)
+        )
+        return self.value, max(self.value - reach, least), min(self.value + reach, most)
+
+
+def estimates(totals: pl.DataFrame, pairs: Iterable[tuple[Contender, Contender]]) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Rows for `metrics` and `metric_differences`, from each `reader_group`'s `total` and `n` under every KEY.
+
+    With a column `day`, days are left out as well as readers. With a column `weight`, a mean is over that, not `n`.
+    `rmse` is added wherever there is `mse`. With a single reader there is nothing to leave out: no interval.
     """
-    totals = totals.sort(*KEY, "reader_group")
-    group = totals["reader_group"].rank("dense").to_numpy() - 1
-    series = totals.select(pl.struct(KEY).rle_id()).to_series().to_numpy()
-    keys = totals.select(KEY).unique(maintain_order=True).rows()
-    groups = int(group.max()) + 1
-    sums, counts = np.zeros((2, len(keys), groups))
-    np.add.at(sums, (series, group), totals["total"].to_numpy())
-    np.add.at(counts, (series, group), totals["n"].to_numpy())
-
-    # The first column of weights is the data as it is.
-    draws = np.random.default_rng(SEED).multinomial(groups, np.full(groups, 1 / groups), DRAWS)
-    weights = np.vstack([np.ones(groups), draws]).T
-    with np.errstate(invalid="ignore"), one_blas_thread():
-        means = dict(zip(keys, (sums @ weights) / (counts @ weights), strict=True))
-    sizes = {key: (int(row.sum()), int(np.count_nonzero(row))) for key, row in zip(keys, counts, strict=True)}
-    for key in [key for key in keys if key[3] == "mse"]:
-        means[*key[:3], "rmse"], sizes[*key[:3], "rmse"] = np.sqrt(means[key]), sizes[key]
-
-    metrics = [(*key, *_interval(values, *sizes[key])) for key, values in means.items()]
-    differences = [
-        (*key, *versus, *_interval(values - means[*versus, *key[2:]], *sizes[key]))
-        for contender, versus in dict.fromkeys(pairs)
-        for key, values in means.items()
-        if key[:2] == contender != versus and (*versus, *key[2:]) in means
-    ]
-    figures = {"value": pl.Float64, "low": pl.Float64, "high": pl.Float64, "n": pl.Int64}
-    return (
-        pl.DataFrame(metrics, dict.fromkeys(KEY, pl.String) | figures, orient="row"),
-        pl.DataFrame(
-            differences, dict.fromkeys([*KEY, "versus_model", "versus_feature_set"], pl.String) | figures, orient="row"
-        ),
-    )
+    pairs, metrics, differences = list(dict.fromkeys(pairs)), [], []
+    for (part, metric), means, sizes in _means(totals):
+        for contender, mean in means.items():
+            bounds = _BOUNDS.get(metric.partition("@")[0], ())
+            metrics.append((*contender, part, metric, *mean.interval(*bounds), sizes[contender]))
+        differences += [
+            (*one, part, metric, *other, *(means[one] - means[other]).interval(), sizes[one])
+            for one, other in pairs
+            if one != other and one in means and other in means
+        ]
+    return _frame(metrics, KEY), _frame(differences, [*KEY, "versus_model", "versus_feature_set"])
 
 
-def _interval(values: NDArray[np.float64], n: int, readers: int) -> tuple[float, float | None, float | None, int]:
-    if readers < 2:
-        return values[0], None, None, n
-    ordered = np.sort(values[1:][~np.isnan(values[1:])])
-    tail = round(0.025 * len(ordered))
-    return values[0], min(ordered[tail], values[0]), max(ordered[-1 - tail], values[0]), n
+def _means(
+    totals: pl.DataFrame,
+) -> Iterator[tuple[tuple[str, str], dict[Contender, _Jackknife], dict[Contender, int]]]:
+    """For each slice and metric, every contender's mean and its number of lists."""
+    day = pl.col("day").rank("dense").fill_null(0) if "day" in totals.columns else pl.lit(0)
+    weight = pl.col("weight" if "weight" in totals.columns else "n").cast(pl.Float64)
+    totals = totals.with_columns(pl.col("reader_group").rank("dense"), day=day, weight=weight)
+    groups, days = (int(totals[column].to_numpy().max()) + 1 for column in ("reader_group", "day"))
+    totals = totals.with_columns(cell=pl.col("reader_group").cast(pl.Int64) * days + pl.col("day"))
+    for (part, metric), rows in totals.group_by("slice", "metric"):
+        means, sizes = {}, {}
+        for (model, feature_set), own in rows.group_by("model", "feature_set"):
+            cells = own["cell"].to_numpy()
+            sums = (np.bincount(cells, own[column].to_numpy(), groups * days) for column in ("total", "weight"))
+            means[model, feature_set] = _Jackknife.of_mean(*(each.reshape(groups, days).astype(float) for each in sums))
+            sizes[model, feature_set] = int(own["n"].sum())
+        yield (part, metric), means, sizes
+        if metric == "mse":
+            yield (part, "rmse"), {contender: mean.root() for contender, mean in means.items()}, sizes
+
+
+def _frame(rows: list[tuple[Any, ...]], names: list[str]) -> pl.DataFrame:
+    return pl.DataFrame(rows, dict.fromkeys(names, pl.String) | _FIGURES, orient="row").sort(names)

@@ -8,20 +8,21 @@ import polars as pl
 from newsrec import pipeline
 from newsrec.errors import NewsrecError, check_names
 from newsrec.evaluation.batches import training_batch
-from newsrec.evaluation.catalogue import Catalogue
 from newsrec.evaluation.request import Request
 from newsrec.evaluation.scorecard import MEASURES, Assessment, Entry, Scorecard, assess
-from newsrec.evaluation.training import check_baseline, read_training
+from newsrec.evaluation.training import check_baseline, read_training, with_slots
 from newsrec.families import Family
 from newsrec.models.rankers import RANKERS
 from newsrec.models.rankers.auto import Auto
 from newsrec.models.rankers.base import Ranker, Training
 from newsrec.models.rankers.per_reader import PerReader
 from newsrec.models.rankers.plugged import Plugged
-from newsrec.models.rankers.rules import Random
+from newsrec.models.rankers.rules import SiteOrder
+from newsrec.models.slots import SlotEffects
 from newsrec.progress import step
 from newsrec.tasks.base import Split
 from newsrec.text import fit_vectors
+from newsrec.warehouse.runs import RunWriter
 from newsrec.warehouse.scope import Scope
 
 MODELS = tuple(RANKERS)
@@ -34,6 +35,7 @@ class Scoring:
 
     rankers: Mapping[Entry, Ranker]
     families: Sequence[Family]
+    slots: SlotEffects | None = None
 
     @property
     def views(self) -> list[str]:
@@ -44,15 +46,12 @@ class Scoring:
         with step("Computing features", "test lists", is_minor=True):
             pipeline.candidates(scope, batch)
             examples = pipeline.features(scope, self.families)
-        catalogue = None
+            if self.slots:
+                examples = self.slots.weighted(with_slots(scope, examples))
         for entry, ranker in self.rankers.items():
             with step(f"Model {entry.model}", "scoring", is_minor=True):
-                if top and isinstance(ranker, PerReader | Random):
-                    catalogue = catalogue or Catalogue(scope)
-                    scored = catalogue.drawn(top) if isinstance(ranker, Random) else catalogue.top(ranker, top)
-                else:
-                    scored = pipeline.scores(examples, ranker)
-                    scored = pipeline.rules(scope, scored, top) if top else scored
+                scored = pipeline.scores(examples, ranker)
+                scored = pipeline.rules(scope, scored, top) if top else scored
             yield assess(scope, entry, scored)
 
 
@@ -80,17 +79,29 @@ def compare_rankers(request: Request) -> pl.DataFrame:
         training = read_training(scope, sample, read, learnt)
         if any(isinstance(ranker, PerReader) for ranker in rankers.values()):
             training.reads()
+    if slots := training.slots:
+        rankers["site_order"] = SiteOrder()
+        _note_slots(run, slots)
     with request.runner.head_start(scope, [family.view for family in read], test):
         fitted = _fit(request, rankers, training, learnt)
     del training
 
     card = Scorecard(run, scope)
-    scoring = Scoring(fitted, [family for family in read if _is_read(family, fitted.values())])
+    scoring = Scoring(fitted, [family for family in read if _is_read(family, fitted.values())], slots)
     for assessment in request.runner.run(scope, scoring, test):
         card.store(assessment)
     field = [(entry.model, entry.feature_set) for entry in fitted if not entry.left_out]
     pairs = [(one, other) for one in field for other in field if other[0] in scope.task.baselines or one[0] == "auto"]
-    return card.finish(pairs, counts["stories"])
+    return card.finish(pairs, counts["stories"], counts.get("all_lists", counts.get("lists")))
+
+
+def _note_slots(run: RunWriter, slots: SlotEffects) -> None:
+    run.settings["slot_effects"] = dict(zip(slots.slots.tolist(), slots.effects.round(3).tolist(), strict=True))
+    best, worst = slots.slots[slots.effects.argmax()], slots.slots[slots.effects.argmin()]
+    run.note(
+        f"Clicks depend on the slot: in training, a story's odds in slot {worst} were {slots.effects.min():.0%} of its "
+        f"odds in slot {best}. Models learn and are judged with that taken out, beside the site's own order."
+    )
 
 
 def _is_read(family: Family, rankers: Iterable[Ranker]) -> bool:
@@ -125,6 +136,10 @@ def _fit(
     if not fitted:
         raise NewsrecError(f"No model is left to compare. {' '.join(run.notes[-len(rankers) :])}")
     run.settings["tuned"] = {entry.model: ranker.tuned for entry, ranker in fitted.items() if ranker.tuned}
+    if once := [entry.model for entry, ranker in fitted.items() if ranker.is_fitted_once]:
+        run.settings["fitted_once"] = once
+        names = ", ".join(f"`{name}`" for name in once)
+        run.note(f"Fitted once, at the cut, and blind to later reads and to a story's age: {names}.")
 
     if isinstance(auto := fitted.get(Entry("auto", feature_set)), Auto):
         if auto.learnt is None:

@@ -7,16 +7,18 @@ from typing import NamedTuple
 
 import polars as pl
 
-from newsrec.evaluation.intervals import READER_GROUPS, Contender, bootstrap
+from newsrec.evaluation.intervals import READER_GROUPS, Contender, estimates
 from newsrec.tasks import Task
 from newsrec.warehouse.runs import RunWriter
 from newsrec.warehouse.scope import Scope
 
 MEASURES = ("list_slices", "ranking_metrics", "list_qualities")  # the views that judge a ranking
 _TOTALS = f"""
+    with days as (select distinct group_id, occurred_at::date as day from predictions)
     select m.model, m.feature_set, s.slice, m.metric, (hash(m.user_id) % {READER_GROUPS})::integer as reader_group,
-        sum(round(m.value * 1e10)::bigint)::double / 1e10 as total, count(*) as n
-    from group_metrics as m inner join list_slices as s using (group_id)
+        days.day, sum(round(m.weight * m.value * 1e10)::bigint)::double / 1e10 as total,
+        sum(round(m.weight * 1e10)::bigint)::double / 1e10 as weight, count(*) as n
+    from group_metrics as m inner join list_slices as s using (group_id) inner join days using (group_id)
     group by all
 """
 
@@ -36,7 +38,7 @@ class Assessment:
     entry: Entry
     predictions: pl.DataFrame
     group_metrics: pl.DataFrame
-    totals: pl.DataFrame  # what the bootstrap needs
+    totals: pl.DataFrame  # what the intervals need
     picked: pl.DataFrame  # the stories at the top of any list, for coverage
 
 
@@ -53,6 +55,7 @@ def as_predictions(task: Task, model: str, feature_set: str, scored: pl.DataFram
         "occurred_at",
         "label",
         pl.col("score").cast(pl.Float64),
+        weight="weight" if "weight" in scored.columns else 1.0,
     )
 
 
@@ -63,7 +66,7 @@ def assess(scope: Scope, entry: Entry, scored: pl.DataFrame) -> Assessment:
     scope.replace("predictions", predictions)
     views = ["ranking_metrics", "list_qualities"] if scope.task.is_ranking else ["rating_errors"]
     scope.materialise(*views, "list_slices")
-    scope.replace("group_metrics", " union all ".join(f"from {view}" for view in views))
+    scope.replace("group_metrics", " union all by name ".join(f"from {view}" for view in views))
     picked = scope.frame("select distinct model, feature_set, depth, article_id from top_picks")
     return Assessment(entry, predictions, scope.frame("from group_metrics"), scope.frame(_TOTALS), picked)
 
@@ -90,13 +93,18 @@ class Scorecard:
         self._totals.append(assessment.totals)
         self._picked.append(assessment.picked)
 
-    def finish(self, pairs: Iterable[tuple[Contender, Contender]], stories: int = 0) -> pl.DataFrame:
+    def finish(
+        self, pairs: Iterable[tuple[Contender, Contender]], stories: int = 0, lists: int | None = None
+    ) -> pl.DataFrame:
         """Store the metrics, and each pair's first minus its second. Returns the headline rows.
 
-        Coverage is the share of the `stories` on offer that reached the top of some list.
+        Coverage is the share of the `stories` on offer that reached the top of some list. `lists` is how many the test
+        period held, with those that no metric can judge.
         """
         totals = pl.concat(self._totals)
-        metrics, differences = bootstrap(totals, pairs)
+        judged = totals.filter(slice="all", metric=self._scope.task.main_metric)
+        self._run.settings["tested"] = {"days": judged["day"].drop_nulls().n_unique(), "lists": lists}
+        metrics, differences = estimates(totals, pairs)
         coverage = (
             pl.concat(self._picked)
             .group_by("model", "feature_set", metric=pl.format("coverage@{}", "depth"))
@@ -119,7 +127,7 @@ def _ablation(entry: Entry, totals: pl.DataFrame, ablated: pl.DataFrame) -> pl.D
         totals.filter(model=entry.model, feature_set=entry.feature_set),
         ablated.with_columns(model=pl.lit(reduced[0])),
     ]
-    metrics, differences = bootstrap(pl.concat(both), [(whole, reduced)])
+    metrics, differences = estimates(pl.concat(both), [(whole, reduced)])
     without = metrics.filter(model=reduced[0]).select("slice", "metric", value_without="value")
     rows = differences.drop("versus_model", "versus_feature_set").rename({"value": "difference"})
     return rows.join(without, ["slice", "metric"], maintain_order="left").with_columns(left_out=pl.lit(entry.left_out))

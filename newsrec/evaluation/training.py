@@ -12,6 +12,7 @@ from newsrec.evaluation.reads_data import training_reads
 from newsrec.evaluation.scorecard import as_predictions
 from newsrec.families import Family, feature_columns
 from newsrec.models.rankers.base import Scores, Training
+from newsrec.models.slots import SlotEffects
 from newsrec.tasks import Task
 from newsrec.warehouse.scope import Scope
 
@@ -29,17 +30,31 @@ def read_training(scope: Scope, lists: pl.DataFrame, read: Sequence[Family], lea
     pipeline.candidates(scope, lists)
     label = pl.col("label")
     examples = pipeline.features(scope, read).filter((label.max() > label.min()).over("group_id"))
+    slots = None
+    if scope.task.has_slots and (slots := SlotEffects.fit(placed := with_slots(scope, examples))):
+        examples = slots.weighted(placed)
     reads = cache(partial(training_reads, scope))
     bench = Scope(scope)
     truth = f"select $1 as task, group_id from {scope.task.view('truth')} semi join lists using (group_id)"
     bench.replace("task_truth", scope.frame(truth, scope.task.name))
-    return Training(examples, feature_columns(examples, learnt), reads, partial(_judge, bench, scope.task))
+    return Training(examples, feature_columns(examples, learnt), reads, partial(_judge, bench, scope.task), slots)
+
+
+def with_slots(scope: Scope, examples: pl.DataFrame) -> pl.DataFrame:
+    """The examples of the scope's current lists with the `slot` that each was shown in, or null."""
+    slots = scope.frame(f"from {scope.task.view('slots')}")
+    return examples.hstack(
+        examples.select("example_id").join(slots, "example_id", "left", maintain_order="left")[:, 1:]
+    )
 
 
 def _judge(scope: Scope, task: Task, examples: pl.DataFrame, scores: Mapping[str, Scores]) -> dict[str, Scores]:
-    lean = examples.select("group_id", "label", user_id=None, article_id=None, occurred_at=None)
+    lean = examples.select("group_id", "label", "^weight$", user_id=None, article_id=None, occurred_at=None)
     frames = [as_predictions(task, name, "", lean.with_columns(score=values)) for name, values in scores.items()]
     scope.replace("predictions", pl.concat(frames))
-    query = "select model, value from ranking_metrics where metric = $1 order by group_id"
+    query = """
+        select model, value * weight / avg(weight) over (partition by model) as value
+        from ranking_metrics where metric = $1 order by group_id
+    """
     judged = scope.frame(query, task.main_metric)
     return {name: np.round(judged.filter(model=name)["value"].to_numpy(), 9) for name in scores}

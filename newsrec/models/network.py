@@ -52,16 +52,22 @@ class ListNetwork(BaseEstimator):
         self.penalty, self.widths, self.passes, self.rate = penalty, widths, passes, rate
         self.random_state = random_state
 
-    def fit(self, x: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """`y` is above 0 for a story that was clicked or read. A list with no such story teaches nothing."""
+    def fit(
+        self, x: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None, offsets: ArrayLike | None = None
+    ) -> Self:
+        """`y` is above 0 for a story that was clicked or read. A list with no such story teaches nothing.
+
+        `offsets` are log odds that something else explains, such as the slot. The network learns only the rest.
+        """
         inputs, labels = validate_data(self, x, y, dtype=np.float32, order="C", y_numeric=True)
         lists, labels = Lists.of(inputs, list_sizes(groups, len(inputs))), np.maximum(labels, 0.0)
         totals = lists.sums(labels)
         if not len(useful := np.flatnonzero(totals)):
             raise ValueError("No list of the samples has a label above 0, so there is just one class to learn.")
         targets = (labels / lists.spread(np.where(totals, totals, 1))).astype(np.float32)
+        known = np.zeros_like(targets) if offsets is None else np.asarray(offsets, np.float32)
         with one_blas_thread():
-            self._descend(lists, targets, useful)
+            self._descend(lists, targets, known, useful)
         return self
 
     def predict(self, x: ArrayLike, groups: ArrayLike | None = None) -> Array:
@@ -90,7 +96,7 @@ class ListNetwork(BaseEstimator):
         first, second = self.widths
         return [(inputs, first), (inputs, first), (first,), (first, second), (second,), (second, 1)]
 
-    def _descend(self, lists: Lists, targets: Array, useful: Indices) -> None:
+    def _descend(self, lists: Lists, targets: Array, offsets: Array, useful: Indices) -> None:
         rng, count = np.random.default_rng(self.random_state), len(useful)
         shapes = self._shapes(self.n_features_in_)
         # Biases, which have one axis, start at 0.
@@ -105,17 +111,17 @@ class ListNetwork(BaseEstimator):
         mean, square = np.zeros_like(flat), np.zeros_like(flat)
         for step, chosen in enumerate(order[: steps * size].reshape(steps, size), start=1):
             some, rows = lists.take(chosen)
-            gradient = np.concatenate(self.gradients(some, targets[rows]), axis=None)
+            gradient = np.concatenate(self.gradients(some, targets[rows], offsets[rows]), axis=None)
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient * gradient - square)
             rate = self.rate * min(step / WARM_UP_STEPS, 1) * (1 - step / steps)
             flat -= rate * (mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8) + decay * flat)
         self.weights_ = [part.astype(np.float64) for part in self.weights_]
 
-    def gradients(self, lists: Lists, targets: Array) -> list[Array]:
+    def gradients(self, lists: Lists, targets: Array, offsets: Array | float = 0) -> list[Array]:
         """Of the lists' mean loss, for each of `weights_`. The targets add up to 1 in each list."""
         first, second, scores = self._layers(lists)
-        errors = (_shares(lists, scores) - targets)[:, None] / len(lists.sizes)
+        errors = (_shares(lists, scores + offsets) - targets)[:, None] / len(lists.sizes)
         at_second = errors * self.weights_[5].T * (second > 0)
         at_first = at_second @ self.weights_[3].T * (first > 0)
         by_list = lists.sums(at_first)

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from newsrec.evaluation.intervals import Contender
+from newsrec.evaluation.intervals import Contender, margin
 from newsrec.reporting import words
 from newsrec.reporting.results import Query, Row, StoredRun
 from newsrec.tasks import LISTS_FOR_READERS, TASKS
 
 BASELINES = ("new_first", *dict.fromkeys(name for task in TASKS.values() for name in task.baselines))
+IMPERSONAL = ("unpersonalised", "most_read", "newest")  # the models that know nothing of the reader
 ROLES = {"auto": "Auto", "baseline": "Simple rules", "other": "Other models"}
 
 
@@ -32,6 +33,9 @@ class Gain:
     @classmethod
     def of(cls, row: Row, sign: int = 1) -> "Gain":
         return cls(sign * row["value"], *sorted([sign * row["low"], sign * row["high"]]))
+
+    def widened(self, times: float) -> "Gain":
+        return Gain(self.value, *(self.value + times * (end - self.value) for end in (self.low, self.high)))
 
     @property
     def is_win(self) -> bool:
@@ -86,7 +90,7 @@ class Contest:
 
     @cached_property
     def baseline(self) -> Contender | None:
-        """The strongest of the baselines that were scored. For click and topn that can only be most read."""
+        """The strongest of the baselines that were scored."""
         return next((contender for contender in self.field if contender[0] in BASELINES), None)
 
     @cached_property
@@ -94,12 +98,41 @@ class Contest:
         return next((contender for contender in self.field if contender[0] == "auto"), None)
 
     @cached_property
+    def site_order(self) -> Contender | None:
+        """The order as it was shown, which is scored only where the slot matters."""
+        return next((contender for contender in self.field if contender[0] == "site_order"), None)
+
+    @cached_property
+    def rivals(self) -> list[Contender]:
+        """The models that could be advised in place of `auto`, the best first."""
+        return [contender for contender in self.field if contender[0] not in (*BASELINES, "auto", "random")]
+
+    @cached_property
     def pick(self) -> Contender:
         """`auto`, unless a rival clearly beats it: the top one of many test scores is partly luck."""
-        rivals = [contender for contender in self.field if contender[0] not in BASELINES]
         if self.auto is None:
-            return (rivals or self.field)[0]
-        return next((rival for rival in rivals if (gain := self.gain(self.auto, rival)) and gain.is_loss), self.auto)
+            return (self.rivals or self.field)[0]
+        better = [rival for rival in self.rivals if self.beats(rival, self.auto)]
+        winners = [contender for contender in (*better, self.auto) if self.beats(contender, self.baseline)]
+        return (winners or better or [self.auto])[0]
+
+    @cached_property
+    def size(self) -> Row:
+        """The `lists` and `readers` that were judged and, if the run counted them, its `days` and `all_lists`."""
+        [size] = self.query("test_size", model=self.field[0][0], feature_set=self.field[0][1]).rows
+        tested = self.run.settings.get("tested", {})
+        return size | {"days": tested.get("days"), "all_lists": tested.get("lists")}
+
+    def lead(self, contender: Contender, versus: Contender | None) -> Gain | None:
+        """As `gain`, allowing for the number of rivals. `auto` is named before the test, so it needs no allowance."""
+        gain = self.gain(contender, versus)
+        if gain is None or contender == self.auto or len(self.rivals) < 2:
+            return gain
+        units = max(self.size["readers"], 2), self.size["days"] or 0
+        return gain.widened(margin(*units, comparisons=len(self.rivals)) / margin(*units))
+
+    def beats(self, contender: Contender, versus: Contender | None) -> bool:
+        return bool((lead := self.lead(contender, versus)) and lead.is_win)
 
     def score(self, contender: Contender, metric: str | None = None) -> float | None:
         return self.scores.get((*contender, metric or self.metric), {}).get("value")

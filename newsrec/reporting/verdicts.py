@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from newsrec.evaluation.intervals import Contender
+from newsrec.evaluation.intervals import FEW_DAYS, Contender
 from newsrec.reporting import words
-from newsrec.reporting.contest import BASELINES, Contest, Gain
-from newsrec.reporting.words import count, listed, number, percent
+from newsrec.reporting.contest import BASELINES, IMPERSONAL, Contest, Gain
+from newsrec.reporting.words import count, number, percent
 from newsrec.tasks import TASKS
 
-FEW_READERS = 10  # resampling fewer gives an interval that is too narrow
+FEW_READERS = 10  # fewer say too little of how readers differ
 
 
 @dataclass(frozen=True)
@@ -27,15 +27,17 @@ class Verdict:
     use: Answer
     gain: Answer
     certainty: Answer
+    practice: Answer | None = None  # another measure, which is easier to picture
 
     def __str__(self) -> str:
-        answers = (f"  {answer.head}. {answer.detail}" for answer in (self.use, self.gain, self.certainty))
+        given = filter(None, (self.use, self.gain, self.certainty, self.practice))
+        answers = (f"  {answer.head}. {answer.detail}" for answer in given)
         return "\n".join([f"{TASKS[self.task].wording.question} (run {self.run_id})", *answers])
 
 
 def verdict(contest: Contest) -> Verdict:
-    gain = contest.gain(contest.pick, contest.baseline)
-    answers = _use(contest, gain), _gain(contest, gain), _certainty(contest, gain)
+    gain = contest.lead(contest.pick, contest.baseline)
+    answers = _use(contest, gain), _gain(contest, gain), _certainty(contest, gain), _practice(contest)
     return Verdict(contest.run.run_id, contest.run.task, *answers)
 
 
@@ -48,8 +50,13 @@ def _use(contest: Contest, gain: Gain | None) -> Answer:
         return Answer("No verdict", "That needs a model and a baseline in one run: compare again without --models.")
     if gain is None:
         return Answer("No verdict", "Telling a gain from luck takes at least two readers in the test period.")
-    if gain.is_win:
+    if gain.is_win and (contest.site_order is None or contest.beats(contest.pick, contest.site_order)):
         return Answer(f"Use {_name(contest.pick)}", " ".join(filter(None, _why_change(contest))))
+    if contest.site_order and not contest.beats(contest.baseline, contest.site_order):
+        return Answer(
+            "Keep the site's own order",
+            "Clicks depend on where a story stands. With that taken out, no model was shown to be better.",
+        )
     return Answer(f"Use {_name(contest.baseline)}", " ".join(_why_stay(contest, contest.baseline, gain)))
 
 
@@ -60,16 +67,23 @@ def _why_change(contest: Contest) -> Iterator[str]:
         if pick == contest.auto
         else words.model(pick[0]).sentence
     )
-    leads = {rival: lead for rival in contest.field if (lead := contest.gain(pick, rival))}
     if contest.auto not in (None, pick):
         yield "Here it clearly beat Auto, newsrec's own model."
-    elif ties := [_name(rival) for rival, lead in leads.items() if lead.is_tie]:
-        yield f"It tied with {listed(ties, most=3)}."
-    elif len(leads) == len(contest.field) - 1 > 1 and all(lead.is_win for lead in leads.values()):
-        yield f"It clearly beat all {len(leads)} other approaches."
+    yield _runner_up(contest)
     if not contest.task.is_ranking:
         is_late = contest.is_after_reading(pick[1])
         yield f"It uses {'what is known only after' if is_late else 'only what is known before'} reading."
+
+
+def _runner_up(contest: Contest) -> str:
+    other = next(contender for contender in contest.field if contender != contest.pick)
+    name = _name(other) + (" (fitted once)" if other[0] in contest.run.settings.get("fitted_once", []) else "")
+    scores = f"{number(contest.score(other))} against {number(contest.score(contest.pick))}"
+    if other == contest.field[0]:
+        return f"It tied with {name}, which scored {scores}: among several models, a lead that small can be luck."
+    lead = contest.lead(contest.pick, other)
+    standing = "" if lead is None else ", clearly behind" if lead.is_win else ", in a tie"
+    return f"The runner-up is {name}{standing}: {scores}."
 
 
 def _why_stay(contest: Contest, baseline: Contender, gain: Gain) -> Iterator[str]:
@@ -82,19 +96,43 @@ def _why_stay(contest: Contest, baseline: Contender, gain: Gain) -> Iterator[str
         yield f"{words.model(pick[0])} {outcome} than this simple rule."
     if contest.auto not in (None, pick):
         yield f"Auto did worse than {_name(pick)}."
-    if winners := [_name(rival) for rival in contest.field if (lead := contest.gain(rival, baseline)) and lead.is_win]:
-        yield f"The baseline did lose to {listed(winners, most=3)}, but among many models that can be luck."
+    if contest.field[0] not in (pick, baseline):
+        yield f"The top score went to {_name(contest.field[0])}, but among several models that can be luck."
 
 
 def _gain(contest: Contest, gain: Gain | None) -> Answer:
-    pick, baseline = contest.pick, contest.baseline
-    if gain is None or baseline is None:
-        return Answer(f"{words.metric(contest.metric)} {number(contest.score(pick))}", _in_practice(contest, None))
-    size, task = _size(contest, abs(gain.value)), contest.task
-    better, worse = ("less error", "more error") if task.sign < 0 else ("better", "worse")
+    """All of it is in the main metric."""
+    pick, wording = contest.pick, contest.task.wording
+    baseline = contest.baseline if gain else None
+    beside = f", against {number(contest.score(baseline))} for {_name(baseline)}" if baseline else ""
+    said = [f"{words.model(pick[0])} {wording.score} {number(contest.score(pick))}{beside}."]
+    if wording.in_words:
+        mine, *theirs = (_figure(contest, contest.score(one) or 0) for one in (pick, baseline) if one)
+        said.append(", against ".join([f"It {wording.in_words.format(mine)}", *theirs]) + ".")
+    if contest.site_order:
+        beside = f", and the site's own order scores {number(contest.score(contest.site_order))}"
+        said.append(f"The slot's effect is taken out{beside if contest.site_order != baseline else ''}.")
+    if gain is None:
+        return Answer(f"{words.metric(contest.metric)} {number(contest.score(pick))}", " ".join(said))
+    size = _size(contest, abs(gain.value))
+    better, worse = ("less error", "more error") if contest.sign < 0 else ("better", "worse")
     head = "A tie" if gain.is_tie else f"{size} {better}" if gain.is_win else f"{_name(pick)}: {size} {worse}"
-    scores = f"{number(contest.score(pick))} against {number(contest.score(baseline))}"
-    return Answer(head, f"{_in_practice(contest, baseline)} {task.wording.score} {scores}.")
+    return Answer(head, " ".join([*said, *_personal_part(contest, gain)]))
+
+
+def _personal_part(contest: Contest, gain: Gain) -> Iterator[str]:
+    if not gain.is_win or all(contender[0] != IMPERSONAL[0] for contender in contest.field):
+        return
+    if contest.pick[0] in IMPERSONAL:
+        yield "None of the gain is personal."
+        return
+    best = next(contender for contender in contest.field if contender[0] in IMPERSONAL)
+    if lead := contest.lead(contest.pick, best):
+        share = f"About {min(lead.value / gain.value, 1):.0%} of the gain is"
+        yield (
+            f"{share if lead.is_win else 'None of the gain is shown to be'} personal: the best model that knows "
+            f"nothing of the reader scores {number(contest.score(best))}."
+        )
 
 
 def _size(contest: Contest, gain: float) -> str:
@@ -105,34 +143,68 @@ def _size(contest: Contest, gain: float) -> str:
     return percent(gain / base) if base else number(gain)
 
 
-def _in_practice(contest: Contest, versus: Contender | None) -> str:
-    """What the pick's score means for a reader, and the baseline's beside it."""
-    metric, sentence = contest.task.wording.plain_metric, contest.task.wording.in_practice
+def _practice(contest: Contest) -> Answer | None:
+    """The task's plain metric over all of the test's lists. One that could not be judged counts as a miss."""
+    wording, all_lists = contest.task.wording, contest.size["all_lists"]
+    row = contest.scores.get((*contest.pick, wording.plain_metric))
+    if row is None or (wording.unjudged and not all_lists):
+        return None
+    share = row["n"] / all_lists if wording.unjudged else 1
 
     def figure(contender: Contender) -> str:
-        value = contest.score(contender, metric) or 0
-        return f"{value:.2f}" if metric == "mae" else f"{100 * value:.{0 if value >= 0.1 else 1}f}"
+        return _figure(contest, share * (contest.score(contender, wording.plain_metric) or 0))
 
-    beside = f", against {figure(versus)} for {_name(versus)}" if versus else ""
-    return f"{words.model(contest.pick[0])} {sentence.format(figure(contest.pick))}{beside}."
+    pick, baseline = contest.pick, contest.baseline
+    beside = f", against {figure(baseline)} for {_name(baseline)}" if baseline and baseline != pick else ""
+    detail = f"{words.model(pick[0])} {wording.in_practice.format(figure(pick))}{beside}."
+    if contest.site_order:
+        detail += " That is an estimate for a page on which the slot made no difference."
+    return Answer(wording.plain_head.format(figure(pick)), detail)
+
+
+def _figure(contest: Contest, value: float) -> str:
+    """A ranking's share as so many in 100, or a rating's error as it is."""
+    return f"{100 * value:.{0 if value >= 0.1 else 1}f}" if contest.task.is_ranking else f"{value:.2f}"
 
 
 def _certainty(contest: Contest, gain: Gain | None) -> Answer:
-    [size] = contest.query("test_size", model=contest.pick[0], feature_set=contest.pick[1]).rows
-    is_temporal = contest.run.settings["is_temporal"]
-    lists = count(size["lists"], f"{'later' if is_temporal else 'held-out'} {contest.task.wording.unit}")
-    tested = f"Tested on {lists} from {count(size['readers'], 'reader')}."
-    if not is_temporal:
-        tested += " The data has no times, so the test is not temporal."
+    tested = " ".join(_tested(contest))
     if gain is None:
         return Answer("Cannot tell", tested)
     if gain.low == gain.high == 0:
         return Answer("No difference", f"The two scored the same for every reader. {tested}")
     span = f"between {_size(contest, gain.low).removesuffix(' points')} and {_size(contest, gain.high)}"
-    said = f"The gain is {span}, with 95% confidence. {tested}"
+    is_widened = gain != contest.gain(contest.pick, contest.baseline)
+    allowance = f", allowing for the {len(contest.rivals)} models that it was picked from" if is_widened else ""
+    said = f"The gain is {span}, with 95% confidence{allowance}. {tested}"
     if gain.is_tie:
         return Answer("Within the noise", said)
-    if size["readers"] < FEW_READERS:
+    if contest.size["readers"] < FEW_READERS:
         return Answer("Likely, but few readers", said)
+    if _has_few_days(contest):
+        return Answer("Likely, but few days", said)
     is_far = min(abs(gain.low), abs(gain.high)) > abs(gain.value) / 2
     return Answer("Well beyond the noise" if is_far else "Beyond the noise", said)
+
+
+def _has_few_days(contest: Contest) -> bool:
+    return 0 < (contest.size["days"] or 0) < FEW_DAYS
+
+
+def _tested(contest: Contest) -> Iterator[str]:
+    size, wording, is_temporal = contest.size, contest.task.wording, contest.run.settings["is_temporal"]
+    all_lists = max(size["all_lists"] or 0, size["lists"])
+    is_part = all_lists > size["lists"]
+    lists = count(all_lists, f"{'later' if is_temporal else 'held-out'} {wording.unit}")
+    part = f"{size['lists']:,} of " if is_part else ""
+    days = f" over {count(size['days'], 'day')}" if size["days"] else ""
+    yield f"Tested on {part}{lists}, from {count(size['readers'], 'reader')}{days}."
+    if is_part and wording.unjudged:
+        yield wording.unjudged
+    if not is_temporal:
+        yield "The data has no times, so the test is not temporal."
+    elif size["days"] is None:
+        yield "This older run did not allow for how days differ, so it may be too sure: compare again."
+    elif _has_few_days(contest):
+        yield "That is too few days to show how days differ, so the range may be too narrow."
+        yield f"Test on {FEW_DAYS} or more."

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from newsrec.evaluation.intervals import READER_GROUPS, bootstrap
+from newsrec.evaluation.intervals import READER_GROUPS, estimates
 from newsrec.models.correction import Floats
 from newsrec.studies.rating_folds import EXTRACTED, FEEDBACK, LEAK_FREE, Sample, Trial, cross_validate, forms
 from newsrec.warehouse.scope import Scope
@@ -45,7 +45,7 @@ class Errors:
             )
             for i, values in enumerate(series)
         )
-        metrics, _ = bootstrap(totals.with_columns(feature_set=pl.lit(""), slice=pl.lit(""), metric=pl.lit("")), [])
+        metrics, _ = estimates(totals.with_columns(feature_set=pl.lit(""), slice=pl.lit(""), metric=pl.lit("")), [])
         return metrics.sort("model").select("value", "low", "high", "n")
 
 

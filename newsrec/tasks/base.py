@@ -11,9 +11,12 @@ class Wording:
 
     question: str
     unit: str  # one of its lists
-    score: str  # leads up to the main metric's value
+    score: str  # stands between a model's name and its main metric
     plain_metric: str  # the metric that is easiest to put in words
     in_practice: str  # those words, with {} for the figure
+    plain_head: str = "{}"  # a headline for them
+    in_words: str = ""  # the main metric in words, if it has any, with {} for the figure
+    unjudged: str = ""  # why some lists have no main metric
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,8 @@ class Task:
     # The clean view whose rows are its examples. None: a list may hold any story of the task's catalogue.sql, so
     # models rank a shortlist, and only each list's top is kept.
     log: str | None = None
+    # Whether its stories were shown in slots, which its slots.sql then gives.
+    has_slots: bool = False
     # How long after a list is made its truth goes on growing.
     truth_window: timedelta = timedelta(0)
     # Whether a dated entry of a supplied history is a read like any other, or only an input of its own impressions.

@@ -10,8 +10,9 @@ TASK = Task(
     wording=Wording(
         question="Predicting how a reader will rate a story",
         unit="rating",
-        score="Its squared error (MSE) is",
+        score="has a squared error (MSE) of",
         plain_metric="mae",
+        plain_head="Off by {} points",
         in_practice="misses the real rating by {} points on average",
     ),
     is_ranking=False,

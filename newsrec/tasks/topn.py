@@ -27,9 +27,11 @@ TASK = Task(
     wording=Wording(
         question="Choosing each reader's daily top ten",
         unit="reading day",
-        score="Its ranking score (nDCG@10) is",
+        score="has a ranking score (nDCG@10) of",
         plain_metric="hit_rate@10",
+        plain_head="A hit on {} of 100 days",
         in_practice="lists a story that the reader then opens on {} of 100 reading days",
+        unjudged="On the rest, the reader opened only stories that were not yet on offer.",
     ),
     depth=10,
     truth_window=timedelta(days=1),

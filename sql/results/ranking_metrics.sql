@@ -2,6 +2,7 @@
 -- auc is the share of (clicked, unclicked) pairs in the right order, and needs both. mrr is the mean of 1 / rank
 -- over the clicked stories. nDCG has gain 1 and discount 1 / log2(rank + 1). A list with no click has no rows.
 -- Where only a list's top ten are kept, as for topn, the reads that missed the top ten count as well.
+-- weight: What the list counts for in a mean: its clicks' mean weight, times for auc that of the other stories.
 with wanted as (
     select task, group_id, count(*) as stories from task_truth
     group by all
@@ -9,7 +10,7 @@ with wanted as (
 
 -- A tied story is equally likely to take each rank that the tie covers.
 places as (
-    select *, unnest(range(above + 1, above + tied + 1)) as place, positives / tied as weight
+    select *, unnest(range(above + 1, above + tied + 1)) as place, positives / tied as chance
     from positive_ranks
 ),
 
@@ -19,12 +20,15 @@ gains as (
         model,
         feature_set,
         group_id,
-        round(sum(weight))::integer as positives,
-        sum(weight * beaten) / nullif(max(negatives), 0) as auc,
-        sum(weight / place) as reciprocal,
-        sum(case when place <= 5 then weight / log2(place + 1) else 0 end) as dcg_5,
-        sum(case when place <= 10 then weight / log2(place + 1) else 0 end) as dcg_10,
-        sum(case when place <= 10 then weight else 0 end) as hits,
+        round(sum(chance))::integer as positives,
+        sum(weight / tied * beaten) / nullif(sum(weight / tied) * max(negative_weight), 0) as auc,
+        round(sum(weight / tied) / sum(chance), 9) as click_weight,
+        round(max(negative_weight) / nullif(max(negatives), 0), 9) as skip_weight,
+        sum(chance / place) as reciprocal,
+        sum(case when place = 1 then chance else 0 end) as first_hit,
+        sum(case when place <= 5 then chance / log2(place + 1) else 0 end) as dcg_5,
+        sum(case when place <= 10 then chance / log2(place + 1) else 0 end) as dcg_10,
+        sum(case when place <= 10 then chance else 0 end) as hits,
         product(case when place <= 10 then greatest(1 - positives / (tied + above + 1 - place), 0) else 1 end) as miss
     from places
     group by run_id, model, feature_set, group_id
@@ -59,13 +63,16 @@ figures as (
         t.feature_set,
         t.group_id,
         t.user_id,
-        case when t.is_whole then t.auc / t.positives end as auc,
+        t.click_weight,
+        t.skip_weight,
+        case when t.is_whole then t.auc end as auc,
         case when t.is_whole then t.reciprocal / t.positives end as mrr,
         case when not t.is_whole then coalesce(t.reciprocal, 0) / t.positives end as "mrr@10",
         coalesce(t.dcg_5, 0) / ideal_5.dcg as "ndcg@5",
         coalesce(t.dcg_10, 0) / ideal_10.dcg as "ndcg@10",
         coalesce(t.hits, 0) / t.positives as "recall@10",
         coalesce(t.hits, 0) / 10 as "precision@10",
+        case when t.is_whole then t.first_hit end as "hit_rate@1",
         1 - coalesce(t.miss, 1) as "hit_rate@10"
     from totals as t
     inner join ideals as ideal_5 on least(t.positives, 5) = ideal_5.stories
@@ -73,4 +80,7 @@ figures as (
     where t.positives > 0
 )
 
-select * from (unpivot figures on columns('^auc|^mrr|@') into name metric value value)
+select
+    * exclude (click_weight, skip_weight),
+    coalesce(click_weight, 1) * case when metric = 'auc' then skip_weight else 1 end as weight
+from (unpivot figures on columns('^auc|^mrr|@') into name metric value value)

@@ -7,6 +7,7 @@ unpivot (
         feature_set,
         group_id,
         user_id,
+        weight,
         (score - label) ** 2 as mse,
         abs(score - label) as mae
     from predictions

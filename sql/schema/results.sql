@@ -80,9 +80,11 @@ create table if not exists group_metrics (
     group_id bigint not null,
     user_id varchar not null,
     metric varchar not null,
-    value double not null
+    value double not null,
+    weight double default 1
 );
 comment on table group_metrics is 'One row is a metric of a model on one test list or rating.';
+comment on column group_metrics.weight is 'What the list counts for in the mean: 1, unless the slot matters.';
 
 create table if not exists predictions (
     run_id integer not null,
@@ -94,9 +96,11 @@ create table if not exists predictions (
     article_id varchar not null,
     occurred_at timestamp,
     label double,
-    score double not null
+    score double not null,
+    weight double default 1
 );
 comment on table predictions is 'One row is the score that a model gave a test example. For topn, only each top ten.';
+comment on column predictions.weight is 'What the example counts for: 1, unless the slot matters.';
 
 create table if not exists feature_importance (
     run_id integer not null,

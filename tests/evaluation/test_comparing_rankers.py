@@ -9,10 +9,11 @@ from sites import insert_reads, insert_shown, load_site
 from sklearn.linear_model import Ridge
 
 import newsrec
-from newsrec import NewsrecError
+from newsrec import NewsrecError, pipeline
 from newsrec.limits import Limits
 from newsrec.models.reads import READS_MODELS
 from newsrec.warehouse.file import open_warehouse
+from newsrec.warehouse.settings import resolve
 
 
 @pytest.fixture(scope="module")
@@ -132,11 +133,15 @@ def test_nemig_runs_frozen_in_file_order(real_data, db):
     )
 
 
-def test_top_tens_of_the_whole_catalogue_do_not_depend_on_the_batches(site, monkeypatch):
+def test_every_model_ranks_the_shortlist_whatever_the_batches(site, monkeypatch):
     whole = newsrec.compare("topn", db=site, models="random,collaborative")
     monkeypatch.setattr(Limits, "batch_rows", 1500)
     cut_up = newsrec.compare("topn", db=site, models="random,collaborative")
     assert_frame_equal(stored(site, whole, "predictions"), stored(site, cut_up, "predictions"))
+    with pipeline.opened(site) as (_, scope):
+        scope.configure(**vars(resolve(scope, "topn")))
+        shortlists = scope.frame("select group_id, article_id from examples")
+    assert stored(site, whole, "predictions").join(shortlists, shortlists.columns, "anti").is_empty()
 
 
 def test_a_story_in_an_undated_history_is_not_first_opened_later(warehouse):

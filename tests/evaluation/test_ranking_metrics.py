@@ -91,3 +91,18 @@ def test_diversity_novelty_and_freshness(warehouse):
     assert found["diversity@5"] == pytest.approx([0.4])
     assert found["novelty@5"] == pytest.approx([(np.log2(4 / 3) + np.log2(4 / 2)) / 2])
     assert found["age_hours@5"] == [7 * 24]
+
+
+def test_the_top_pick_is_a_hit_by_its_share_of_the_first_tie(warehouse):
+    found = measure(warehouse, scored([(1, 2), (0, 1)], [(0, 2), (1, 1)], [(1, 2), (0, 2), (0, 2), (0, 2), (1, 1)]))
+    assert found["hit_rate@1"] == [1, 0, 0.25]
+
+
+def test_weighted_auc_matches_scikit_learn_and_a_list_weighs_as_its_mean_pair(warehouse):
+    rng = np.random.default_rng(2)
+    labels, scores, weights = np.array([1, 0, 1, 0, 0, 1, 0]), rng.integers(0, 3, 7), rng.uniform(0.5, 5, 7)
+    examples = scored(zip(labels, scores, strict=True)).with_columns(weight=weights)
+    assert measure(warehouse, examples)["auc"] == pytest.approx([roc_auc_score(labels, scores, sample_weight=weights)])
+    found = measure(warehouse, examples, view="(select group_id, metric, weight as value from ranking_metrics)")
+    assert found["auc"] == pytest.approx([np.outer(weights[labels == 1], weights[labels == 0]).mean()])
+    assert found["mrr"] == pytest.approx([weights[labels == 1].mean()])

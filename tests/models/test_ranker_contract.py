@@ -14,7 +14,7 @@ from newsrec import pipeline
 from newsrec.evaluation.batches import training_batch
 from newsrec.evaluation.training import read_training
 from newsrec.families import families
-from newsrec.models.rankers import RANKERS
+from newsrec.models.rankers import RANKERS, unpersonalised
 from newsrec.models.rankers.auto import Auto
 from newsrec.models.rankers.plugged import Plugged
 from newsrec.warehouse.file import open_warehouse
@@ -71,3 +71,12 @@ def test_auto_is_most_read_with_nothing_to_learn_from(data):
     training, examples = data
     auto = Auto().fit(replace(training, examples=training.examples.clear()))
     assert (auto.score(examples) == examples["popularity.reads_6h"].to_numpy()).all()
+
+
+def test_the_unpersonalised_model_reads_nothing_about_the_reader(data):
+    training, _ = data
+    assert set(unpersonalised.COLUMNS) <= set(training.columns)
+    told = training.examples.with_columns(**dict.fromkeys(["affinity.section_share", "age.hours"], "label"))
+    columns = unpersonalised.Unpersonalised().fit(replace(training, examples=told)).columns
+    assert "age.hours" in columns
+    assert not [name for name in columns if name.startswith(("affinity", "reader", "covisit")) or "match" in name]

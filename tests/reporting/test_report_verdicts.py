@@ -4,6 +4,8 @@ import html
 
 import polars as pl
 import pytest
+from rows import at
+from sites import insert_reads
 
 import newsrec
 from newsrec.tasks import TASKS
@@ -71,6 +73,46 @@ def test_a_rival_is_advised_only_if_it_clearly_beats_auto(db, read, against_riva
     verdict, _ = read()
     assert verdict.use.head == head
     assert detail in verdict.use.detail
+
+
+@pytest.mark.parametrize(("rivals", "head"), [(1, "Use ALS"), (10, "Use the most-read list")])
+def test_a_narrow_win_counts_only_among_few_rivals(db, read, rivals, head):
+    others = {f"other{number}": 0.3 for number in range(rivals - 1)}
+    store(db, {"als": 0.5, "most_read": 0.4} | others, {("als", "most_read"): (0.01, 0.19)})
+    verdict, text = read()
+    assert verdict.use.head == head
+    assert ("ALS clearly beat" in text) == (rivals == 1)
+
+
+@pytest.mark.parametrize(("days", "head"), [(2, "Likely, but few days"), (7, "Well beyond the noise")])
+def test_few_days_are_owned_up_to(db, read, days, head):
+    store(db, {"auto": 0.5, "most_read": 0.4}, {("auto", "most_read"): (0.08, 0.12)}, tested={"days": days})
+    assert read()[0].certainty.head == head
+
+
+def test_the_runner_up_and_the_personal_part_are_named(db, read):
+    pairs = {("auto", "most_read"): (0.08, 0.12), ("auto", "unpersonalised"): (0.01, 0.04)}
+    store(db, {"auto": 0.8, "unpersonalised": 0.775, "most_read": 0.7, "random": 0.5}, pairs, "click")
+    verdict, _ = read()
+    assert "The runner-up is the unpersonalised model, clearly behind: 0.775 against 0.800." in verdict.use.detail
+    assert "About 25% of the gain is personal" in verdict.gain.detail
+
+
+def test_beating_most_read_is_not_enough_where_the_slot_matters(db, read):
+    pairs = {("auto", "most_read"): (0.05, 0.15), ("auto", "site_order"): (-0.03, 0.07)}
+    store(db, {"auto": 0.6, "site_order": 0.58, "most_read": 0.5}, pairs, "click")
+    verdict, _ = read()
+    assert (verdict.use.head, verdict.gain.head) == ("Keep the site's own order", "A tie")
+
+
+def test_a_plain_sentence_counts_the_days_that_no_list_could_serve(db, read):
+    with open_warehouse(db) as warehouse:
+        training = [("u", "a", 1), ("v", "a", 25)]
+        insert_reads(warehouse, *training, ("w", "a", 49), ("x", "a", 49), ("y", "breaking", 50), ("z", "breaking", 51))
+    newsrec.compare("topn", db=db, models="most_read,auto", test_from=at(days=2))
+    verdict, _ = read()
+    assert "on 50 of 100 reading days" in verdict.practice.detail
+    assert "Tested on 2 of 4 later reading days" in verdict.certainty.detail
 
 
 def test_a_run_with_no_baseline_gets_no_verdict(db, read):

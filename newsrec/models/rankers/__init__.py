@@ -10,6 +10,7 @@ from newsrec.models.rankers.boosting import Boosting
 from newsrec.models.rankers.linear import Linear
 from newsrec.models.rankers.per_reader import PerReader
 from newsrec.models.rankers.rules import MostRead, Random, Rule, newest
+from newsrec.models.rankers.unpersonalised import Unpersonalised
 from newsrec.models.reads import READS_MODELS
 
 BASELINE = "most_read"
@@ -25,5 +26,6 @@ RANKERS: dict[str, Callable[[], Ranker]] = {
     **{name: partial(PerReader, model) for name, model in READS_MODELS.items()},
     "linear": Linear,
     "boosting": Boosting,
+    "unpersonalised": Unpersonalised,
     "auto": Auto,
 }

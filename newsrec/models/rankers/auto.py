@@ -28,6 +28,7 @@ class Auto(Ranker):
 
     families: tuple[str, ...] = ("popularity", "age")  # and, once fitted, those of its columns
     is_learner = True
+    measures_importance = True
 
     def __init__(self) -> None:
         self.most_read = MostRead()
@@ -61,11 +62,12 @@ class Auto(Ranker):
         best = max(trials, key=lambda name: judged[name].sum())
         # With ample lists the final fit knows far more than the trial did, so it gets the benefit of the doubt.
         if is_clear_gain(judged[best], ruled) or (is_ample and not is_clear_gain(ruled, judged[best])):
-            with one_blas_thread():
-                mixed = _shuffled(latest, groups, inputs.sources)
-                scores = {family: trials[best].predict(x, groups) for family, x in mixed}
-            falls = training.judge(validation, scores).items()
-            self.importance = {family: float((judged[best] - values).mean()) for family, values in falls}
+            if self.measures_importance:
+                with one_blas_thread():
+                    mixed = _shuffled(latest, groups, inputs.sources)
+                    scores = {family: trials[best].predict(x, groups) for family, x in mixed}
+                falls = training.judge(validation, scores).items()
+                self.importance = {family: float((judged[best] - values).mean()) for family, values in falls}
             self.penalty = int(best)
             inputs = Inputs.fit(training.examples, varying(training.examples, training.columns))
             self._use(inputs, _network(inputs.of(training.examples), training.examples, self.penalty))
@@ -120,7 +122,8 @@ class Auto(Ranker):
 
 
 def _network(x: Array, examples: pl.DataFrame, penalty: float) -> ListNetwork:
-    return ListNetwork(penalty).fit(x, examples["label"].to_numpy(), examples["group_id"].to_numpy())
+    offsets = examples["slot_effect"].log().to_numpy() if "slot_effect" in examples.columns else None
+    return ListNetwork(penalty).fit(x, examples["label"].to_numpy(), examples["group_id"].to_numpy(), offsets)
 
 
 def _shuffled(x: Array, groups: NDArray[np.int64], sources: Sequence[str]) -> Iterator[tuple[str, Array]]:

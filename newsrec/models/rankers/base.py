@@ -10,6 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from newsrec.models.reads.base import ReadsData
+from newsrec.models.slots import SlotEffects
 
 Scores = NDArray[np.floating]
 
@@ -21,6 +22,8 @@ class Training:
     reads: Callable[[], ReadsData]  # every read known before the cut
     # The task's main metric on some of the lists, for each named way of scoring them: a value a list, in one order.
     judge: Callable[[pl.DataFrame, Mapping[str, Scores]], dict[str, Scores]]
+    # Where the slot matters. The examples then have a `slot`, its `slot_effect` and a `weight`.
+    slots: SlotEffects | None = None
 
     @property
     def lists(self) -> int:
@@ -36,6 +39,7 @@ class Ranker(ABC):
     # The feature families that the ranker reads. A learner adds to them, from `Training.columns`, as it is fitted.
     families: tuple[str, ...] = ()
     is_learner = False
+    is_fitted_once = False  # True if nothing that happens after the cut can change its scores
     is_default = True  # False for one that is slow, and so is compared only when asked for
 
     def why_not(self, training: Training) -> str | None:

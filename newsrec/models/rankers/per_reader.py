@@ -1,4 +1,4 @@
-"""Rankers that score a reader against every story at once."""
+"""Rankers made from a model of who read what."""
 
 from collections.abc import Callable, Iterator
 from typing import Self
@@ -12,6 +12,8 @@ from newsrec.models.reads.base import ReadsModel, places
 
 class PerReader(Ranker):
     """A model of each reader's reads before the cut. A story that it has never heard of comes last."""
+
+    is_fitted_once = True
 
     def __init__(self, factory: Callable[[], ReadsModel]) -> None:
         self.model = factory()
@@ -32,11 +34,6 @@ class PerReader(Ranker):
             scores[inside] = block[rows[inside] - first, columns[inside]]
             first += len(block)
         return scores
-
-    def score_stories(self, user_ids: pl.Series, article_ids: pl.Series) -> Iterator[Scores]:
-        """Readers x stories, in consecutive blocks of readers. A top ten is picked from these, not a shortlist."""
-        columns = self.model.data.story_columns(article_ids)
-        return (block[:, columns] for block in self._blocks(user_ids))
 
     def _blocks(self, user_ids: pl.Series) -> Iterator[Scores]:
         """Scores with one more column, the last, for unknown stories."""

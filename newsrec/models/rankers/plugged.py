@@ -5,11 +5,13 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 from sklearn.base import clone
+from sklearn.utils.validation import has_fit_parameter
 
 from newsrec.errors import NewsrecError
 from newsrec.limits import one_blas_thread
 from newsrec.models.correction import standardiser
 from newsrec.models.rankers.base import Ranker, Scores, Training
+from newsrec.warehouse.runs import SEED
 
 
 class Plugged(Ranker):
@@ -29,8 +31,19 @@ class Plugged(Ranker):
         self.columns, self.fitted = training.columns, clone(self.estimator, safe=False)
         self.families = tuple(column.partition(".")[0] for column in self.columns)
         x = self.scaler.fit_transform(training.examples.select(self.columns).to_numpy())
+        labels, options = training.examples["label"].cast(pl.Int64).to_numpy(), {}
+        if training.slots:
+            # Scaled so that clicks and skips each keep their number.
+            weights = (
+                training.examples.select(pl.col("weight") / pl.mean("weight").over("label")).to_series().to_numpy()
+            )
+            if has_fit_parameter(self.fitted, "sample_weight"):
+                options["sample_weight"] = weights
+            else:
+                drawn = np.random.default_rng(SEED).choice(len(x), len(x), p=weights / weights.sum())
+                x, labels = x[drawn], labels[drawn]
         with one_blas_thread():
-            self.fitted.fit(x, training.examples["label"].cast(pl.Int64).to_numpy())
+            self.fitted.fit(x, labels, **options)
         return self
 
     def score(self, examples: pl.DataFrame) -> Scores:

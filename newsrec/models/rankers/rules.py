@@ -32,10 +32,17 @@ def newest() -> Rule:
 
 
 class Random(Ranker):
-    """Seeded noise: what a model must beat to have learnt anything. Its top ten are drawn from every story."""
+    """Seeded noise: what a model must beat to have learnt anything."""
 
     def score(self, examples: pl.DataFrame) -> Scores:
         return examples.select(pl.struct("group_id", "article_id").hash(SEED) / 2.0**64).to_series().to_numpy()
+
+
+class SiteOrder(Ranker):
+    """The order in which the site showed the list."""
+
+    def score(self, examples: pl.DataFrame) -> Scores:
+        return -examples["slot"].cast(pl.Float64).fill_null(2.0**31).to_numpy()
 
 
 class MostRead(Ranker):

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from newsrec.evaluation.intervals import READER_GROUPS, bootstrap
+from newsrec.evaluation.intervals import READER_GROUPS, estimates
 from newsrec.reporting import charts, words
 from newsrec.reporting.charts import Figure
 from newsrec.reporting.contest import Contest, Gain
@@ -68,7 +68,7 @@ def _paired_gain(contest: Contest, first: StoredRun, first_feature_set: str) -> 
         contest.query("reader_totals", run_id=run.run_id, model=model, feature_set=name, groups=READER_GROUPS).frame
         for run, name in ((first, first_feature_set), (second, feature_set))
     )
-    _, differences = bootstrap(
+    _, differences = estimates(
         totals.rename({"run": "feature_set"}), [((model, str(second.run_id)), (model, str(first.run_id)))]
     )
     row = differences.filter(metric=contest.metric).row(0, named=True)

@@ -2,7 +2,7 @@
 
 from newsrec.reporting import charts, words
 from newsrec.reporting.charts import Figure
-from newsrec.reporting.contest import ROLES, Contest, Gain, by_model
+from newsrec.reporting.contest import ROLES, Contest, by_model
 from newsrec.reporting.results import Row
 
 TITLE = "How the models compare"
@@ -16,7 +16,7 @@ def _scores(contest: Contest) -> Figure:
     rows = by_model(contest.standings.rows)
     best = rows[0]
     title = f"{best['label']} {'scores' if len(rows) == 1 else 'has the best score,'} {words.number(best['value'])}"
-    if len(rows) > 1 and (lead := contest.gain(*contest.field[:2])):
+    if len(rows) > 1 and (lead := contest.lead(*contest.field[:2])):
         title += f", {'in a tie with' if lead.is_tie else 'clearly ahead of'} {words.model(rows[1]['model']).phrase}"
     return Figure(title, contest.standings, charts.dots(rows, contest.score_axis), ROLES)
 
@@ -28,7 +28,9 @@ def _gains(contest: Contest) -> Figure | None:
     if not (rows := by_model(query.rows)):
         return None
     baseline = words.model(contest.baseline[0]).phrase
-    wins, ties = [row["label"] for row in rows if Gain.of(row).is_win], sum(Gain.of(row).is_tie for row in rows)
+    leads = {row["label"]: contest.lead((row["model"], contest.feature_set), contest.baseline) for row in rows}
+    wins = [label for label, lead in leads.items() if lead and lead.is_win]
+    ties = sum(lead.is_tie for lead in leads.values() if lead)
     who = "No model" if not wins else wins[0] if len(wins) == 1 else f"{len(wins)} of {len(rows)} models"
     title = f"{'Only ' if len(wins) == 1 < len(rows) else ''}{who} clearly beat {baseline}"
     title += f"; {ties} tied with it" if ties else ""

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from newsrec.evaluation.intervals import Contender, bootstrap
+from newsrec.evaluation.intervals import Contender, estimates
 
 TABLE_1 = pl.DataFrame(
     [
@@ -136,4 +136,4 @@ def _more_days(curves: pl.DataFrame) -> Finding:
         n=1,
     )
     pairs = [((model, longest), (model, shortest)) for model in curves["model"].unique().sort()]
-    return _judge(Claim("F rises with the number of training days.", pairs), bootstrap(totals, pairs)[1])
+    return _judge(Claim("F rises with the number of training days.", pairs), estimates(totals, pairs)[1])

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from newsrec.errors import NewsrecError
-from newsrec.evaluation.intervals import bootstrap
+from newsrec.evaluation.intervals import estimates
 from newsrec.evaluation.reads_data import reads_data
 from newsrec.models.reads import ReadsData, ReadsModel
 from newsrec.models.reads.logistic import L2Joint
@@ -80,7 +80,7 @@ class _Study:
         pairs += [pair for claim in claims(plan.main_text) for pair in claim.pairs]
         metrics, differences = (
             rows.filter(pl.col("metric") != "mse").fill_nan(None).with_columns(task=pl.lit("reads"), n=plan.readers)
-            for rows in bootstrap(pl.concat(totals).with_columns(slice=pl.lit("all")), pairs)
+            for rows in estimates(pl.concat(totals).with_columns(slice=pl.lit("all")), pairs)
         )
         run.add("metrics", metrics)
         run.add("metric_differences", differences)
