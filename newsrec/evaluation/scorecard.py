@@ -66,7 +66,8 @@ def assess(scope: Scope, entry: Entry, scored: pl.DataFrame) -> Assessment:
     scope.replace("predictions", predictions)
     views = ["ranking_metrics", "list_qualities"] if scope.task.is_ranking else ["rating_errors"]
     scope.materialise(*views, "list_slices")
-    scope.replace("group_metrics", " union all by name ".join(f"from {view}" for view in views))
+    measures = " union all by name ".join(f"from {view}" for view in views)
+    scope.replace("group_metrics", f"select * replace (coalesce(weight, 1)::double as weight) from ({measures})")
     picked = scope.frame("select distinct model, feature_set, depth, article_id from top_picks")
     return Assessment(entry, predictions, scope.frame("from group_metrics"), scope.frame(_TOTALS), picked)
 

@@ -90,8 +90,11 @@ class Contest:
 
     @cached_property
     def baseline(self) -> Contender | None:
-        """The strongest of the baselines that were scored."""
-        return next((contender for contender in self.field if contender[0] in BASELINES), None)
+        """The strongest of the baselines that were scored; or the site's own order, if only that is not beaten."""
+        strongest = next((contender for contender in self.field if contender[0] in BASELINES), None)
+        if self.site_order and (first := self.auto or next(iter(self.rivals), None)) and self.beats(first, strongest):
+            return strongest if self.beats(first, self.site_order) else self.site_order
+        return strongest
 
     @cached_property
     def auto(self) -> Contender | None:

@@ -10,6 +10,7 @@ from newsrec.reporting.words import count, number, percent
 from newsrec.tasks import TASKS
 
 FEW_READERS = 10  # fewer say too little of how readers differ
+UNSEEN_SLOT = 0.01  # of the best slot's odds: a test holds too few clicks there to make up for it
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,10 @@ def _use(contest: Contest, gain: Gain | None) -> Answer:
     if gain.is_win and (contest.site_order is None or contest.beats(contest.pick, contest.site_order)):
         return Answer(f"Use {_name(contest.pick)}", " ".join(filter(None, _why_change(contest))))
     if contest.site_order and not contest.beats(contest.baseline, contest.site_order):
+        both = f" than both it and {_name(contest.baseline)}" if contest.baseline != contest.site_order else ""
         return Answer(
             "Keep the site's own order",
-            "Clicks depend on where a story stands. With that taken out, no model was shown to be better.",
+            f"Clicks depend on where a story stands. With that taken out, no model was shown to be better{both}.",
         )
     return Answer(f"Use {_name(contest.baseline)}", " ".join(_why_stay(contest, contest.baseline, gain)))
 
@@ -112,12 +114,18 @@ def _gain(contest: Contest, gain: Gain | None) -> Answer:
     if contest.site_order:
         beside = f", and the site's own order scores {number(contest.score(contest.site_order))}"
         said.append(f"The slot's effect is taken out{beside if contest.site_order != baseline else ''}.")
+        if _has_unseen_slots(contest):
+            said.append("Some slots are almost never clicked, so part of it may remain in these scores.")
     if gain is None:
         return Answer(f"{words.metric(contest.metric)} {number(contest.score(pick))}", " ".join(said))
     size = _size(contest, abs(gain.value))
     better, worse = ("less error", "more error") if contest.sign < 0 else ("better", "worse")
     head = "A tie" if gain.is_tie else f"{size} {better}" if gain.is_win else f"{_name(pick)}: {size} {worse}"
     return Answer(head, " ".join([*said, *_personal_part(contest, gain)]))
+
+
+def _has_unseen_slots(contest: Contest) -> bool:
+    return min(contest.run.settings.get("slot_effects", {}).values(), default=1) < UNSEEN_SLOT
 
 
 def _personal_part(contest: Contest, gain: Gain) -> Iterator[str]:
@@ -147,7 +155,7 @@ def _practice(contest: Contest) -> Answer | None:
     """The task's plain metric over all of the test's lists. One that could not be judged counts as a miss."""
     wording, all_lists = contest.task.wording, contest.size["all_lists"]
     row = contest.scores.get((*contest.pick, wording.plain_metric))
-    if row is None or (wording.unjudged and not all_lists):
+    if row is None or (wording.unjudged and not all_lists) or _has_unseen_slots(contest):
         return None
     share = row["n"] / all_lists if wording.unjudged else 1
 

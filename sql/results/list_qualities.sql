@@ -30,5 +30,5 @@ figures as (
     group by all
 )
 
-select run_id, task, model, feature_set, group_id, user_id, quality || '@' || depth as metric, value, 1.0 as weight
+select run_id, task, model, feature_set, group_id, user_id, quality || '@' || depth as metric, value
 from (unpivot figures on diversity, novelty, age_hours into name quality value value)

@@ -1,6 +1,6 @@
 -- One row is a score that some clicked or read story got in a list, and where that put it. No sorting is needed.
 -- positives: Clicked or read stories with this score.
--- weight: Their summed weight.
+-- positive_weight: Their summed weight.
 -- above: Stories with a higher score.
 -- tied: Stories with this score.
 -- beaten: The weight of the unclicked stories with a lower score, and half that of those with the same.
@@ -12,7 +12,7 @@ with ranking_tasks as (
 ),
 
 positive_scores as (
-    select run_id, model, feature_set, group_id, score, count(*) as positives, sum(weight) as weight
+    select run_id, model, feature_set, group_id, score, count(*) as positives, sum(weight) as positive_weight
     from predictions
     where label > 0 and task in (select ranking_tasks.task from ranking_tasks)
     group by all
@@ -29,4 +29,4 @@ select
 from positive_scores as p
 inner join predictions as o
     on p.run_id = o.run_id and p.model = o.model and p.feature_set = o.feature_set and p.group_id = o.group_id
-group by p.run_id, p.model, p.feature_set, p.group_id, p.score, p.positives, p.weight
+group by p.run_id, p.model, p.feature_set, p.group_id, p.score, p.positives, p.positive_weight

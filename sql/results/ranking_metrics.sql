@@ -3,6 +3,7 @@
 -- over the clicked stories. nDCG has gain 1 and discount 1 / log2(rank + 1). A list with no click has no rows.
 -- Where only a list's top ten are kept, as for topn, the reads that missed the top ten count as well.
 -- weight: What the list counts for in a mean: its clicks' mean weight, times for auc that of the other stories.
+-- @optional weight
 with wanted as (
     select task, group_id, count(*) as stories from task_truth
     group by all
@@ -21,8 +22,8 @@ gains as (
         feature_set,
         group_id,
         round(sum(chance))::integer as positives,
-        sum(weight / tied * beaten) / nullif(sum(weight / tied) * max(negative_weight), 0) as auc,
-        round(sum(weight / tied) / sum(chance), 9) as click_weight,
+        sum(positive_weight / tied * beaten) / nullif(sum(positive_weight / tied) * max(negative_weight), 0) as auc,
+        round(sum(positive_weight / tied) / sum(chance), 9) as click_weight,
         round(max(negative_weight) / nullif(max(negatives), 0), 9) as skip_weight,
         sum(chance / place) as reciprocal,
         sum(case when place = 1 then chance else 0 end) as first_hit,

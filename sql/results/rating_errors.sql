@@ -1,4 +1,5 @@
 -- One row is a model's squared or absolute error on one rating.
+-- @optional weight
 unpivot (
     select
         run_id,

@@ -98,11 +98,18 @@ def test_the_runner_up_and_the_personal_part_are_named(db, read):
     assert "About 25% of the gain is personal" in verdict.gain.detail
 
 
-def test_beating_most_read_is_not_enough_where_the_slot_matters(db, read):
-    pairs = {("auto", "most_read"): (0.05, 0.15), ("auto", "site_order"): (-0.03, 0.07)}
-    store(db, {"auto": 0.6, "site_order": 0.58, "most_read": 0.5}, pairs, "click")
+@pytest.mark.parametrize("site_order", [0.58, 0.49])
+def test_beating_most_read_is_not_enough_where_the_slot_matters(db, read, site_order):
+    pairs = {("auto", "most_read"): (0.05, 0.15), ("auto", "site_order"): (-0.03, 0.25)}
+    store(db, {"auto": 0.6, "site_order": site_order, "most_read": 0.5}, pairs, "click")
     verdict, _ = read()
     assert (verdict.use.head, verdict.gain.head) == ("Keep the site's own order", "A tie")
+
+
+def test_slots_that_are_never_clicked_are_owned_up_to(db, read):
+    pairs = {("auto", "site_order"): (-0.1, 0.1)}
+    store(db, {"auto": 0.9, "site_order": 0.9}, pairs, "click", slot_effects={1: 1, 2: 0.001})
+    assert "part of it may remain" in read()[0].gain.detail
 
 
 def test_a_plain_sentence_counts_the_days_that_no_list_could_serve(db, read):
