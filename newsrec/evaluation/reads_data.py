@@ -13,11 +13,11 @@ from newsrec.warehouse.scope import Scope
 
 _READS = """
     select user_id, article_id, coalesce(strong_at < $1, false) as is_strong
-    from first_reads where due_at < $1 and due_at >= $2
+    from first_reads anti join bots using (user_id) where due_at < $1 and due_at >= $2
 """
 _STORIES = """
     select article_id, coalesce(
-        case when (select is_temporal from settings) then available_at < $1 and available_at >= $2 end,
+        case when $3 and (select is_temporal from settings) then available_at < $1 and available_at >= $2 end,
         article_id in (select article_id from training_articles)) as was_available
     from articles order by article_id
 """
@@ -25,7 +25,7 @@ _STORIES = """
 
 def reads_data(scope: Scope, before: datetime, since: datetime = datetime.min) -> ReadsData:
     """Every story, and the first reads known from `since` until just before `before`."""
-    scope.materialise("first_reads")
+    scope.materialise("first_reads", "bots")
     return _with_stories(scope, scope.frame(_READS, before, since), before, since)
 
 
@@ -46,7 +46,7 @@ def training_reads(scope: Scope) -> ReadsData:
 
 def _with_stories(scope: Scope, reads: pl.DataFrame, before: datetime, since: datetime) -> ReadsData:
     scope.materialise("articles", "training_articles")
-    article_ids, was_available = scope.frame(_STORIES, before, since)
+    article_ids, was_available = scope.frame(_STORIES, before, since, scope.task.pools_histories)
     return ReadsData(
         article_ids=article_ids,
         terms=term_matrix(scope, article_ids, "unit_weight"),

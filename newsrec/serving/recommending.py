@@ -32,19 +32,13 @@ _LISTS = """
         coalesce(l.reader, w.user_id) as user_id, $1::timestamp as occurred_at,
         null::timestamp as due_at, case when not $2 then r.history_id end as history_id, $3::integer as size,
         coalesce(r.first_read_at >= $1, true) as is_fallback
-    from wanted as w left join logins as l on w.user_id = l.cookie_id
+    from wanted as w left join cookie_owners as l on w.user_id = l.cookie_id
     left join readers as r on coalesce(l.reader, w.user_id) = r.user_id order by group_id
 """
 # A cookie stands for the reader who last logged in on it.
-_LOGINS = """
-    select cookie_id, arg_max(user_id, (seen_at, user_id)) as reader from (
-        select cookie_id, user_id, is_anonymous, is_repeat, occurred_at as seen_at from raw_events
-        union all select cookie_id, user_id, is_anonymous, is_repeat, shown_at from raw_impressions
-        union all select cookie_id, user_id, is_anonymous, is_repeat, rated_at from raw_ratings
-    )
-    where not is_anonymous and not is_repeat and user_id is not null and coalesce(seen_at < $1, true)
-        and cookie_id in (select unnest($2::varchar[]))
-    group by cookie_id
+_OWNERS = """
+    select cookie_id, arg_max(user_id, (logged_in_at, user_id)) as reader from logins
+    where cookie_id in (select unnest($2::varchar[])) and (logged_in_at < $1::timestamp or $1 is null) group by cookie_id
 """
 # A few unrated visits do not make a log of ratings into one of reads.
 _HAS_READS = """
@@ -118,7 +112,7 @@ def _planned(
         readers = pl.DataFrame({"user_id": wanted}).unique(maintain_order=True)
     else:
         readers = scope.frame("select user_id from readers where first_seen_at < $1 order by user_id", as_of)
-    scope.replace("logins", _LOGINS, as_of, wanted)
+    scope.replace("cookie_owners", _OWNERS, at and as_of, wanted)
     with scope.lend(readers.with_row_index("place"), "wanted"):
         lists = scope.frame(_LISTS, as_of, task.pools_histories, max(pipeline.shortlist_length(scope), offer.fewest))
     pipeline.choose_lists(scope, lists.head(1))

@@ -1,14 +1,23 @@
 -- One row is a story known before the cut. Vocabulary, IDF and topics are fitted on these alone.
 -- @fitted
-with training_lists as (
+with rules as (
+    select s.test_from, s.is_temporal, r.pools_histories
+    from settings as s
+    inner join task_rules as r on s.task = r.task
+),
+
+training_lists as (
     select distinct l.history_id
     from click_lists as l
-    inner join settings as s on l.occurred_at < s.test_from
+    inner join rules on l.occurred_at < rules.test_from
 )
 
+-- A story with no date of its own is available from its first mention, which may be in a history that came with the
+-- test. A task that does not pool histories may not know of that, so it goes by the other logs, below.
 select a.article_id
 from articles as a
-inner join settings as s on a.available_at < s.test_from
+inner join rules on a.available_at < rules.test_from
+where rules.pools_histories or a.published_at is not null
 union
 select h.article_id
 from histories as h
@@ -17,5 +26,5 @@ union
 -- With no times, file order stands in.
 select f.article_id
 from logged_facts as f
-inner join settings as s on f.occurred_at < s.test_from and not s.is_temporal
+inner join rules on f.occurred_at < rules.test_from and not (rules.is_temporal and rules.pools_histories)
 where f.kind in ('rating', 'read', 'strong', 'shown')

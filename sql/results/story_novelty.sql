@@ -5,6 +5,7 @@ with earlier as (
     select r.user_id, r.article_id
     from first_reads as r
     inner join settings as s on r.due_at < s.test_from
+    anti join bots on r.user_id = bots.user_id
 ),
 
 audiences as (

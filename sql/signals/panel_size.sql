@@ -3,4 +3,4 @@
 -- @fitted
 select least(500000 / greatest(count(*), 1), 1) as share
 from stored_known_reads as r
-inner join settings as s on r.known_at < s.test_from
+inner join settings as s on r.known_at < s.test_from and r.counts_until > s.test_from

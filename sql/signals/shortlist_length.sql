@@ -6,6 +6,7 @@ with days as (
     select count(distinct r.article_id) as stories
     from stored_first_reads as r
     inner join settings as s on r.due_at < s.test_from
+    anti join stored_bots as b on r.user_id = b.user_id
     group by r.read_at::date
 ),
 

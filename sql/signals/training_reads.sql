@@ -16,7 +16,7 @@ with supplied as (
 select f.user_id, f.article_id, f.kind = 'strong' as is_strong, true as is_pooled
 from facts as f
 inner join settings as s on f.due_at < s.test_from
-where f.kind in ('rating', 'read', 'strong', 'click')
+where f.kind in ('rating', 'read', 'strong', 'click') and not f.is_from_bot
 union
 select h.user_id, h.article_id, h.is_strong, supplied.is_pooled
 from histories as h

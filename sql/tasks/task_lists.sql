@@ -1,4 +1,5 @@
 -- One row is a list of the current task: a group of examples that is scored together.
+-- Bots have none, so they are in no training list and no metric.
 -- A run replaces this view with one batch of lists at a time. `lists` adds each one's side of the cut.
 -- user_id: The reader as they were known at the time: by their cookie, until they log in on it.
 -- due_at: When a running site would know the whole outcome; null for a list that has none.

@@ -36,12 +36,13 @@ Path("hour.sql").write_text("-- @tasks rating\\nselect example_id, hour(occurred
 newsrec.feature_add("hour.sql")
 newsrec.aliases_add("footy", "football")
 newsrec.compare("topn", models="most_read,newest")
+newsrec.compare("rating", models="auto", features="history")
 with duckdb.connect("newsrec.duckdb") as con:
     con.execute("create table plans as select 'U1' as user_id; create table logins as select 'mine' as note")
 """
 KEPT = {
     "runs": "select run_id, kind, settings::varchar from runs",
-    "metrics": "select run_id, model, slice, metric, value from metrics",
+    "metrics": "select run_id, model, slice, metric, value from metrics where feature_set not like '% without %'",
     "aliases": "from class_aliases",
     "plans": "from plans",
     "forgotten": "from forgotten_readers",
@@ -93,9 +94,15 @@ def content(db, queries):
 
 def test_it_opens_whole_and_has_the_tables_of_a_new_file(old, db):
     before = content(old, KEPT)
+    ablated = content(
+        old, {"rows": "select slice, metric, value from metrics where feature_set = 'history without hour'"}
+    )
     assert content(old, {"version": "select format_version from file_info"}) == {"version": [(1,)]}
     assert rows(old, "select format_version from file_info") == [(2,)]
     assert all(before.values()) and content(old, KEPT) == before
+    moved = "select slice, metric, value_without from ablations where (feature_set, left_out) = ('history', 'hour')"
+    assert ablated["rows"] and content(old, {"rows": moved}) == ablated
+    assert rows(old, "from metrics where feature_set = 'history without hour'") == rows(old, "from stale_inputs") == []
     assert rows(old, "from broken_views") == [] and rows(old, "from my_logins") == [("mine",)]
     assert rows(old, "select article_id from articles where withdrawn_at is not null or url like '%reset%'") == [
         ("N5",)
@@ -106,7 +113,7 @@ def test_it_opens_whole_and_has_the_tables_of_a_new_file(old, db):
         semi join duckdb_tables() using (table_oid) where table_name not in ('plans', 'my_logins')
     """
     assert content(old, {"columns": columns}) == content(db, {"columns": columns})
-    assert newsrec.compare("rating", db=old, models="mean").run_id == 2
+    assert newsrec.compare("rating", db=old, models="mean").run_id == 3
     assert newsrec.recommend("U1", db=old, k=3).height == 3
 
 

@@ -21,3 +21,4 @@ select
 from click_lists as l
 inner join logged_facts as f on l.group_id = f.fact_id and f.kind = 'settled'
 left join waits on l.group_id = waits.group_id
+anti join stored_bots as b on l.user_id = b.user_id

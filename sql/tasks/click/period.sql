@@ -5,4 +5,5 @@ select
     max(l.occurred_at) as last_at,
     coalesce((select c.held_out_from from log_clock as c), quantile_disc(l.occurred_at, -0.2)) as test_from
 from click_lists as l
+anti join bots on l.user_id = bots.user_id
 where l.is_labelled

@@ -7,4 +7,4 @@ select
     null::bigint as history_id,
     1 as size
 from ratings
-where is_first
+where is_first and user_id not in (select b.user_id from stored_bots as b)

@@ -5,4 +5,4 @@ select
     max(clock_at) as last_at,
     quantile_disc(clock_at, -0.2) as test_from  -- a negative quantile counts from the end
 from ratings
-where is_first
+where is_first and user_id not in (select b.user_id from bots as b)

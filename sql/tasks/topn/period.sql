@@ -5,4 +5,5 @@ select
     max(r.read_at) as last_at,
     coalesce((select c.held_out_from from log_clock as c), quantile_disc(r.read_at, -0.2))::date::timestamp as test_from
 from first_reads as r
+anti join bots on r.user_id = bots.user_id
 where (select c.is_temporal from log_clock as c)

@@ -1,4 +1,4 @@
--- One row is a story that a reader first opened on a day.
+-- One row is a story that a reader first opened on a day. Bots are left out.
 -- A story in one of their undated histories was opened before, and so is left out.
 -- day_at: 00:00 of the day, when the list is made.
 -- due_at: When a running site would know of the read.
@@ -11,6 +11,7 @@ with dated as (
         r.read_at::date::timestamp as day_at
     from stored_first_reads as r
     anti join stored_undated_reads using (user_id, article_id)
+    anti join stored_bots using (user_id)
 )
 
 select
