@@ -7,9 +7,11 @@ import duckdb
 import polars as pl
 
 from newsrec.errors import NewsrecError
-from newsrec.warehouse.connection import quoted
+from newsrec.warehouse.connection import Connection, quoted
 from newsrec.warehouse.definitions import FEATURE_PREFIX
+from newsrec.warehouse.install import installed_views
 from newsrec.warehouse.scope import Scope
+from newsrec.warehouse.undated import unvouched_inputs
 
 
 class BrokenFamily(NewsrecError):
@@ -27,20 +29,39 @@ class Family:
     name: str
     feature_set: str  # the first rating feature set that includes it
     is_own: bool  # added by the analyst
+    unvouched: tuple[str, ...] = ()  # what it reads that the audit cannot date. With any, it is unverified
 
     @property
     def view(self) -> str:
         return FEATURE_PREFIX + self.name
 
+    @property
+    def unverified_note(self) -> str:
+        inputs = " and ".join(
+            "the `extra` columns" if name == "extra" else f"the table {name}" for name in self.unvouched
+        )
+        return (
+            f"The feature family {self.name} is unverified: it reads {inputs}, which the audit cannot date. It is in "
+            "no verdict and no served list. If those values were known before the examples' times, as a total of page "
+            f"views is not, add the line `-- @vouch {' '.join(self.unvouched)}` to the top of its SQL and add it again."
+        )
+
 
 def families(scope: Scope) -> list[Family]:
     """Every feature family of the scope's task, leaking or not."""
-    definitions = (view.definition for name, view in sorted(scope.views.items()) if name.startswith(FEATURE_PREFIX))
-    return [
-        Family(d.name.removeprefix(FEATURE_PREFIX), d.feature_set, d.origin == "feature")
-        for d in definitions
-        if d.serves(scope.task.name)
-    ]
+    return [family for family in every_family(scope) if scope.views[family.view].definition.serves(scope.task.name)]
+
+
+def every_family(db: Connection) -> list[Family]:
+    """Those of all tasks."""
+    views, found = installed_views(db), []
+    for name in sorted(name for name in views if name.startswith(FEATURE_PREFIX)):
+        definition = views[name].definition
+        unvouched = unvouched_inputs(db, views, name, definition.tasks[0])
+        found.append(
+            Family(name.removeprefix(FEATURE_PREFIX), definition.feature_set, definition.origin == "feature", unvouched)
+        )
+    return found
 
 
 def family_columns(scope: Scope, family: Family, ids: pl.Series) -> list[pl.Series]:

@@ -7,12 +7,11 @@ import polars as pl
 
 from newsrec import pipeline
 from newsrec.evaluation.audit_trials import PASSES, Trials
-from newsrec.families import Family, families
+from newsrec.families import Family, every_family, families
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.progress import log, step
 from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.definitions import FEATURE_PREFIX
-from newsrec.warehouse.install import own_tables
 from newsrec.warehouse.runs import data_version
 from newsrec.warehouse.scope import Scope
 from newsrec.warehouse.settings import Moment, Settings, resolve, supported_tasks
@@ -49,11 +48,28 @@ def audit(
         tasks = [task] if task else supported_tasks(scope) or [resolve(scope).task]
         for note in _set_aside(warehouse):
             log.info("Note: %s", note)
+        for note in unverified_notes(scope):
+            log.info("Note: %s", note)
         return audit_families(warehouse, [resolve(scope, name, test_from, replay) for name in tasks])
 
 
+def unverified_notes(db: Connection, names: Collection[str] | None = None) -> list[str]:
+    """A note on each unverified family of any task, or on each of those named."""
+    return [
+        family.unverified_note
+        for family in every_family(db)
+        if family.unvouched and family.name in (names or [family.name])
+    ]
+
+
 def usable_families(warehouse: Connection, scope: Scope) -> tuple[list[Family], list[str]]:
-    """The families of the scope's task that may reach a model, and a note on each that may not.
+    """As `leak_free_families`, less the unverified ones: those that a served model may learn from."""
+    passed, notes = leak_free_families(warehouse, scope)
+    return [family for family in passed if not family.unvouched], notes
+
+
+def leak_free_families(warehouse: Connection, scope: Scope) -> tuple[list[Family], list[str]]:
+    """The families of the scope's task in which no leak is found, and a note on each other or unverified one.
 
     A family that the analyst wrote, or that reads a view of theirs, is audited first unless it has a verdict. A leak
     stands until the SQL changes; a pass, until the data does too. Call this before `record_run`, on a new scope.
@@ -61,7 +77,7 @@ def usable_families(warehouse: Connection, scope: Scope) -> tuple[list[Family], 
     every, notes = families(scope), _set_aside(warehouse)
     doubted = [family for family in every if scope.is_touched(family.view)]
     if not doubted or scope.task.name not in supported_tasks(scope):  # with no examples, nothing is learnt
-        return every, notes
+        return every, notes + [family.unverified_note for family in every if family.unvouched]
     # The default cut, as the scope's own may leave no test period.
     settings = resolve(scope, scope.task.name, replay=scope.value("select replay from settings"))
     data = data_version(warehouse)
@@ -76,7 +92,8 @@ def usable_families(warehouse: Connection, scope: Scope) -> tuple[list[Family], 
     for family, feature, verdict in failed.select("family", "feature", "verdict").sort("family").rows():
         why = f"its column {feature} {verdict}. `newsrec audit` shows an example." if feature else f"it {verdict}"
         notes.append(f"The feature family {family} is left out: {why}")
-    return [family for family in every if family.name not in failed["family"]], notes
+    passed = [family for family in every if family.name not in failed["family"]]
+    return passed, notes + [family.unverified_note for family in passed if family.unvouched]
 
 
 def audit_families(
@@ -103,8 +120,6 @@ def _test(warehouse: Connection, settings: Settings, names: Collection[str] | No
             for family in wanted
             if (read := scope.inputs_of(family.view) & results)
         }
-        for table in sorted(own_tables(warehouse) & {name for f in wanted for name in scope.inputs_of(f.view)}):
-            log.info("Note: your table %s is taken as known from the start. The audit cannot check that.", table)
         with step(f"Auditing {settings.task} features", settings.replay):
             trials = Trials(scope, [family for family in wanted if family.name not in untested])
             findings = trials.findings()

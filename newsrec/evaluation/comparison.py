@@ -6,7 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from newsrec import pipeline
-from newsrec.evaluation.audit import usable_families
+from newsrec.evaluation.audit import leak_free_families
 from newsrec.evaluation.cluster import runner_at
 from newsrec.evaluation.ranking import compare_rankers
 from newsrec.evaluation.request import Estimator, Request
@@ -40,7 +40,8 @@ def compare(
         settings = resolve(scope, task, test_from, replay)
         scope.configure(**vars(settings))
         columns = find_columns(scope, choices(by))
-        usable, notes = usable_families(warehouse, scope)
+        passed, notes = leak_free_families(warehouse, scope)
+        usable, unverified = [f for f in passed if not f.unvouched], [f for f in passed if f.unvouched]
         chosen_models, feature_sets = choices(models) or None, choices(features) or None
         options = vars(settings) | {"models": chosen_models, "features": feature_sets}
         options["by"] = [str(column) for column in columns] or None
@@ -52,7 +53,9 @@ def compare(
             if cluster and not scope.task.is_ranking:
                 run.note("Ratings are compared in one batch, on this machine, so the cluster is not used.")
             slice_lists(scope, columns)
-            request = Request(scope, run, settings, usable, chosen_models, feature_sets, estimators or {}, runner)
+            request = Request(
+                scope, run, settings, usable, chosen_models, feature_sets, estimators or {}, runner, unverified
+            )
             result = run.result(_compared(request))
             return replace(result, slices=named_slices(run))
 

@@ -11,7 +11,7 @@ from newsrec.evaluation.batches import training_batch
 from newsrec.evaluation.request import Request
 from newsrec.evaluation.scorecard import MEASURES, Assessment, Entry, Scorecard, assess
 from newsrec.evaluation.training import check_baseline, read_training, with_slots
-from newsrec.families import Family
+from newsrec.families import Family, feature_columns
 from newsrec.models.rankers import RANKERS
 from newsrec.models.rankers.auto import Auto
 from newsrec.models.rankers.base import Ranker, Training
@@ -58,7 +58,9 @@ class Scoring:
 def compare_rankers(request: Request) -> pl.DataFrame:
     """Score the test period, store everything under the request's run, and return the headline metrics."""
     scope, run = request.scope, request.run
-    check_names("feature family", request.feature_sets or [], [family.name for family in request.families])
+    check_names(
+        "feature family", request.feature_sets or [], [f.name for f in (*request.families, *request.unverified)]
+    )
     lists = pipeline.lists(scope)
     train, test = lists.filter(split="train"), lists.filter(split="test")
     scope.materialise(scope.task.view("counts"), "story_basics")
@@ -70,6 +72,7 @@ def compare_rankers(request: Request) -> pl.DataFrame:
     learnt = [family for family in request.families if family.name in (request.feature_sets or [family.name])]
     learnt = learnt if any(ranker.is_learner for ranker in rankers.values()) else []
     read = [family for family in request.families if family in learnt or _is_read(family, rankers.values())]
+    read += _tried(request) if "auto" in rankers else []
     check_baseline(request.families)
     sample = training_batch(train, scope.task)
     if len(sample) < len(train):
@@ -102,6 +105,10 @@ def _note_slots(run: RunWriter, slots: SlotEffects) -> None:
         f"Clicks depend on the slot: in training, a story's odds in slot {worst} were {slots.effects.min():.0%} of its "
         f"odds in slot {best}. Models learn and are judged with that taken out, beside the site's own order."
     )
+
+
+def _tried(request: Request) -> list[Family]:
+    return [family for family in request.unverified if family.name in (request.feature_sets or [family.name])]
 
 
 def _is_read(family: Family, rankers: Iterable[Ranker]) -> bool:
@@ -151,4 +158,8 @@ def _fit(
             others = [column for column in training.columns if not column.startswith(f"{family.name}.")]
             with step(f"Fitting auto without {family.name}"):
                 fitted[Entry("auto", feature_set, family.name)] = Auto().fit(replace(training, columns=others))
+        for family in _tried(request):
+            more = [*training.columns, *feature_columns(training.examples, [family])]
+            with step(f"Fitting auto with {family.name}"):
+                fitted[Entry("auto", feature_set, family.name, True)] = Auto().fit(replace(training, columns=more))
     return fitted

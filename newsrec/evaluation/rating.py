@@ -11,6 +11,7 @@ from newsrec.evaluation.intervals import Contender
 from newsrec.evaluation.rating_sets import SETS, read_sets
 from newsrec.evaluation.request import Estimator, Request
 from newsrec.evaluation.scorecard import Entry, Scorecard
+from newsrec.families import feature_columns
 from newsrec.limits import one_blas_thread
 from newsrec.models.correction import Floats, standardiser
 from newsrec.models.plain_raters import PAPER_MODELS, fit_predict, most_frequent
@@ -103,6 +104,13 @@ def _auto_scores(
         if family.is_own and 0 < len(others) < len(columns):
             scores = _replay(request, fit_auto(train, others), others, train, test)
             yield Entry("auto", feature_set, family.name), scores
+    for family in request.unverified:
+        if SETS.index(family.feature_set) <= SETS.index(feature_set):
+            more = columns + feature_columns(train, [family])
+            yield (
+                Entry("auto", feature_set, family.name, True),
+                _replay(request, fit_auto(train, more), more, train, test),
+            )
 
 
 def _replay(request: Request, model: Blend, columns: list[str], train: pl.DataFrame, test: pl.DataFrame) -> Floats:

@@ -42,7 +42,9 @@ def read_sets(request: Request) -> tuple[pl.DataFrame, dict[str, list[str]]]:
     needed = SETS[: max(map(SETS.index, wanted)) + 1]
     with step("Computing rating features"):
         pipeline.candidates(scope, pipeline.lists(scope))
-        frame = pipeline.features(scope, [family for family in request.families if family.feature_set in needed])
+        frame = pipeline.features(
+            scope, [f for f in (*request.families, *request.unverified) if f.feature_set in needed]
+        )
         scope.materialise("baseline_inputs", "extra_feedback")
         for rows in (scope.frame("from baseline_inputs"), _extra_feedback(request, needed)):
             frame = frame.join(rows, "example_id", "left", maintain_order="left")

@@ -25,6 +25,7 @@ class Request:
     feature_sets: Sequence[str] | None
     estimators: Mapping[str, Estimator]
     runner: Runner
+    unverified: Sequence[Family] = ()  # each is tried in a second `auto`, and is in no other model
 
     def wants(self, model: str, *, is_default: bool = True) -> bool:
         return is_default if self.models is None else model in self.models or EVERY_MODEL in self.models

@@ -29,6 +29,7 @@ class Entry(NamedTuple):
     model: str
     feature_set: str
     left_out: str | None = None
+    is_unverified: bool = False  # then the run's own model leaves the family out, and this entry is the one with it
 
 
 @dataclass(frozen=True)
@@ -124,11 +125,14 @@ class Scorecard:
 def _ablation(entry: Entry, totals: pl.DataFrame, ablated: pl.DataFrame) -> pl.DataFrame:
     """Rows for `ablations`: the entry's model with all of its features, against itself with one family left out."""
     whole, reduced = (entry.model, entry.feature_set), ("reduced", entry.feature_set)
+    main_as, entry_as = (reduced, whole) if entry.is_unverified else (whole, reduced)
     both = [
-        totals.filter(model=entry.model, feature_set=entry.feature_set),
-        ablated.with_columns(model=pl.lit(reduced[0])),
+        totals.filter(model=entry.model, feature_set=entry.feature_set).with_columns(model=pl.lit(main_as[0])),
+        ablated.with_columns(model=pl.lit(entry_as[0])),
     ]
     metrics, differences = estimates(pl.concat(both), [(whole, reduced)])
     without = metrics.filter(model=reduced[0]).select("slice", "metric", value_without="value")
     rows = differences.drop("versus_model", "versus_feature_set").rename({"value": "difference"})
-    return rows.join(without, ["slice", "metric"], maintain_order="left").with_columns(left_out=pl.lit(entry.left_out))
+    return rows.join(without, ["slice", "metric"], maintain_order="left").with_columns(
+        left_out=pl.lit(entry.left_out), is_unverified=entry.is_unverified
+    )

@@ -38,7 +38,8 @@ _LISTS = """
 # A cookie stands for the reader who last logged in on it.
 _OWNERS = """
     select cookie_id, arg_max(user_id, (logged_in_at, user_id)) as reader from logins
-    where cookie_id in (select unnest($2::varchar[])) and (logged_in_at < $1::timestamp or $1 is null) group by cookie_id
+    where cookie_id in (select unnest($2::varchar[])) and (logged_in_at < $1::timestamp or $1 is null)
+    group by cookie_id
 """
 # A few unrated visits do not make a log of ratings into one of reads.
 _HAS_READS = """

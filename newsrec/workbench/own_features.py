@@ -9,10 +9,10 @@ import polars as pl
 
 from newsrec import pipeline
 from newsrec.errors import NewsrecError, check_names
-from newsrec.evaluation.audit import audit_families
+from newsrec.evaluation.audit import audit_families, unverified_notes
 from newsrec.evaluation.audit_copy import Copy
 from newsrec.evaluation.rating_sets import SETS
-from newsrec.families import BrokenFamily, Family
+from newsrec.families import BrokenFamily, Family, every_family
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.progress import log
 from newsrec.state import refresh_if_stale
@@ -40,7 +40,8 @@ _LIST = """
         coalesce('set aside: ' || v.problem, (
             select string_agg(distinct a.verdict, '; ' order by a.verdict) from feature_audits as a
             where a.version = v.version and $1 || a.family = v.view_name
-        ), 'not audited') as audit
+        ), 'not audited')
+        || case when list_contains($2::varchar[], v.view_name) then '; unverified' else '' end as audit
     from (from view_catalog union all by name from broken_views) as v left join tags using (view_name)
     where starts_with(v.view_name, $1)
     order by v.origin, family
@@ -70,6 +71,8 @@ def feature_add(
             _check_rows(warehouse, settings, view)
         with warehouse.transaction():
             install(warehouse, add=[definition])
+        for note in unverified_notes(warehouse, [name]):
+            log.info("Note: %s", note)
         if not served:
             log.info("Note: the file has no examples for %s yet. It will be audited before its first use.", name)
         return audit_families(warehouse, served, [name])
@@ -93,7 +96,7 @@ def feature_list(*, db: PathLike = DEFAULT_DB) -> pl.DataFrame:
         definitions = [view.definition for view in installed_views(warehouse).values()]
         tags = [(d.name, d.tasks, d.feature_set if d.serves(RATINGS.name) else None) for d in definitions]
         with warehouse.lend(pl.DataFrame(tags, ["view_name", "tasks", "feature_set"], orient="row"), "tags"):
-            return warehouse.frame(_LIST, FEATURE_PREFIX)
+            return warehouse.frame(_LIST, FEATURE_PREFIX, [f.view for f in every_family(warehouse) if f.unvouched])
 
 
 def _family_name(text: str) -> str:

@@ -5,7 +5,8 @@ select
     $sign * difference as value,
     least($sign * low, $sign * high) as low,
     greatest($sign * low, $sign * high) as high,
-    n
+    n,
+    is_unverified
 from ablations
 where run_id = $run_id and slice = 'all' and metric = $metric and isfinite(low)
 order by feature asc, value desc, feature_set asc

@@ -21,6 +21,8 @@ inner join metrics as m
         and d.slice = m.slice and d.metric = m.metric
 where d.model = d.versus_model and starts_with(d.versus_feature_set, d.feature_set || ' without ');
 
+alter table ablations add column is_unverified boolean default false;
+
 delete from metrics
 where feature_set like '% without %';
 

@@ -65,10 +65,12 @@ create table if not exists ablations (
     difference double,
     low double,
     high double,
-    n bigint
+    n bigint,
+    is_unverified boolean default false
 );
 comment on table ablations is 'One row is what a family of the analyst''s adds to a model, with its paired 95% interval.';
-comment on column ablations.left_out is 'The family that the model was fitted again without.';
+comment on column ablations.left_out is 'The family that the model was fitted with and without.';
+comment on column ablations.is_unverified is 'Whether the family reads what the audit cannot date, and so is not in the run''s own `auto`.';
 comment on column ablations.value_without is 'The metric without the family.';
 comment on column ablations.difference is 'The metric with the family, minus that without. `low` and `high` are its interval.';
 
