@@ -11,6 +11,7 @@ from newsrec.evaluation.cluster import runner_at
 from newsrec.evaluation.ranking import compare_rankers
 from newsrec.evaluation.request import Estimator, Request
 from newsrec.evaluation.slices import find_columns, named_slices, slice_lists
+from newsrec.evaluation.story_versions import hide_later_edits
 from newsrec.names import Names, choices
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.warehouse.runs import Run, record_run
@@ -42,6 +43,7 @@ def compare(
         columns = find_columns(scope, choices(by))
         passed, notes = leak_free_families(warehouse, scope)
         usable, unverified = [f for f in passed if not f.unvouched], [f for f in passed if f.unvouched]
+        notes += hide_later_edits(scope)
         chosen_models, feature_sets = choices(models) or None, choices(features) or None
         options = vars(settings) | {"models": chosen_models, "features": feature_sets}
         options["by"] = [str(column) for column in columns] or None

@@ -1,4 +1,4 @@
-"""Rows that are no reader's, or that belong to one test reader alone, leave the results as they were."""
+"""Rows that are no reader's, are one test reader's alone, or came later, leave the results as they were."""
 
 import shutil
 from datetime import timedelta
@@ -64,3 +64,28 @@ def test_a_test_lists_history_reaches_no_other_readers_scores(db):
     assert len(late) > 5
     assert_frame_equal(after.filter(others), before.filter(others))
     assert not after.equals(before)
+
+
+def test_a_later_edit_changes_no_score_but_a_withdrawal_holds(db):
+    listed, reads = SITE.stories().with_columns(tags="section", updated_at="published_at"), SITE.events(900)
+    newsrec.load([listed, reads], db=db)
+    before = results(db, "topn", "interest_trend,most_read")
+    popular = listed.join(
+        reads["article_id"].value_counts().top_k(20, by=["count", "article_id"]), "article_id", "semi"
+    )
+    later = reads["timestamp"].max() + timedelta(days=1)
+    newsrec.load(popular.with_columns(tags=pl.col("tags") + "|Most read", updated_at=later), db=db)
+    assert newsrec.sql("from article_classes where class = 'most read'", db=db).height == 20
+    assert_frame_equal(results(db, "topn", "interest_trend,most_read"), before)
+
+    top = before.filter(label=1)["article_id"].mode().min()
+    pulled = listed.filter(article_id=top).with_columns(updated_at=later + timedelta(1), withdrawn_at="published_at")
+    newsrec.load(pulled, db=db)
+    assert top not in results(db, "topn", "most_read")["article_id"]
+
+
+def test_stories_known_only_after_a_later_edit_are_counted(db):
+    reads = SITE.events(600)
+    late = pl.when(pl.int_range(pl.len()) < 7).then(reads["timestamp"].max() + timedelta(days=30))
+    newsrec.load([SITE.stories().with_columns(updated_at=late), reads], db=db)
+    assert any("after a later edit: 7." in note for note in newsrec.compare("topn", db=db, models="most_read").notes)

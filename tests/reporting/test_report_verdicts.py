@@ -151,7 +151,7 @@ def test_an_own_feature_shows_its_paired_gain(db, read):
     with open_warehouse(db) as warehouse:
         for row in (("weekend", 0.05, 0.02, 0.08), ("moon", 0, -0.01, 0.01)):
             warehouse.execute(
-                "insert into ablations select 1, 'topn', 'auto', 'all', $1, 'all', 'ndcg@10', 0.4, $2, $3, $4, 9, false",
+                "insert into ablations select 1, 'topn', 'auto', 'all', $1, 'all', 'ndcg@10', 0, $2, $3, $4, 9, false",
                 *row,
             )
     assert "Auto is clearly better with weekend</h4>" in read()[1]
