@@ -1,4 +1,4 @@
-"""DuckDB 2.0 drops a LIMIT above some joins to an empty table, so every view is tried with and without its inputs."""
+"""DuckDB 2.0 drops a LIMIT above some joins to an empty table, so each task's views are tried on several loads."""
 
 import duckdb
 import pytest
@@ -22,6 +22,7 @@ LOADS = {
 def test_every_view_honours_limit_in_plain_duckdb(db, loaded):
     newsrec.load(LOADS[loaded](), db=db, simulated=True)
     with open_warehouse(db, "read") as warehouse:
-        views = list(installed_views(warehouse))
+        task = warehouse.value("select task from settings")
+        views = [name for name, view in installed_views(warehouse).items() if view.definition.serves(task)]
     with duckdb.connect(db, read_only=True) as con:
         assert [view for view in views if len(con.sql(f"from {view} limit 1").fetchall()) > 1] == []

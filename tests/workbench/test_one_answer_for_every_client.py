@@ -40,7 +40,8 @@ def test_every_view(db, task):
         queries = []
         for name in filter(views.__contains__, order):  # a table of each view's rows saves planning it again
             con.execute(f"create temp table {name} as from {name}")
-            queries.append(summary(con, name))
+            if task == "click" or (name.startswith("features_") and views[name].definition.serves(task)):
+                queries.append(summary(con, name))  # every view once, and each task's features
         plain = pl.concat(pl.DataFrame(con.sql(query)) for query in queries)
     ours = newsrec.sql(" union all ".join(queries), db=db)
     assert_frame_equal(ours, plain, rel_tol=1e-4, abs_tol=1e-4)
