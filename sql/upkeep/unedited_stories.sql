@@ -5,14 +5,18 @@ anti join stories_at_the_cut as c on newest.article_id = c.article_id and c.is_e
 where newest.is_current
 union all
 select
-    earlier.* replace (
-        true as is_current,
-        coalesce(earlier.published_at, newest.published_at) as published_at,
-        a.withdrawn_at as withdrawn_at,
-        false as is_hidden
+    newest.* replace (
+        c.title as title,
+        c.abstract as abstract,
+        c.body as body,
+        c.source as source,
+        c.section as section,
+        c.subsection as subsection,
+        c.tags as tags,
+        list_concat([c.section, c.subsection], c.tags) as classes,
+        c.published_at as published_at,
+        c.extra as extra
     )
-from stories_at_the_cut as c
-inner join raw_articles as earlier on c.row_id = earlier.row_id
-inner join raw_articles as newest on c.article_id = newest.article_id and newest.is_current
-inner join story_basics as a on c.article_id = a.article_id
-where c.is_edited
+from raw_articles as newest
+inner join stories_at_the_cut as c on newest.article_id = c.article_id and c.is_edited
+where newest.is_current

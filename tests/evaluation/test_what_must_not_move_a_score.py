@@ -89,3 +89,12 @@ def test_stories_known_only_after_a_later_edit_are_counted(db):
     late = pl.when(pl.int_range(pl.len()) < 7).then(reads["timestamp"].max() + timedelta(days=30))
     newsrec.load([SITE.stories().with_columns(updated_at=late), reads], db=db)
     assert any("after a later edit: 7." in note for note in newsrec.compare("topn", db=db, models="most_read").notes)
+
+
+def test_a_second_file_that_only_adds_columns_is_no_edit(db):
+    listed = SITE.stories()
+    newsrec.load([listed.select("article_id", "title"), SITE.events(600)], db=db)
+    newsrec.load(listed.select("article_id", "section"), db=db)
+    run = newsrec.compare("topn", db=db, models="interest_trend")  # which needs the sections
+    assert run.leaderboard["model"].to_list() == ["interest_trend"]
+    assert not any("edit" in note for note in run.notes)
