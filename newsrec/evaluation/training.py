@@ -53,7 +53,7 @@ def _judge(scope: Scope, task: Task, examples: pl.DataFrame, scores: Mapping[str
     frames = [as_predictions(task, name, "", lean.with_columns(score=values)) for name, values in scores.items()]
     scope.replace("predictions", pl.concat(frames))
     query = """
-        select model, value * weight / avg(weight) over (partition by model) as value
+        select model, value * coalesce(weight / avg(weight) over (partition by model), 1) as value
         from ranking_metrics where metric = $1 order by group_id
     """
     judged = scope.frame(query, task.main_metric)
