@@ -6,8 +6,9 @@ from pathlib import Path
 import duckdb
 
 from benchmarks.timing import ROOT, header, newsrec, row, timed
+from newsrec.warehouse.definitions import view_files
 
-VIEWS = sorted(file.stem for file in (ROOT / "sql").rglob("*.sql"))
+VIEWS = sorted(view_files())
 DASHBOARD_VIEWS = sorted(file.stem for file in (ROOT / "sql" / "dashboards").glob("*.sql"))
 
 
