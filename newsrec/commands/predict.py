@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 import newsrec
-from newsrec.commands._load_options import Dates, Map, Paths, Timezone
+from newsrec.commands._load_options import Dates, Encoding, Map, Paths, Timezone
 from newsrec.commands._options import Cluster, Db, Memory, Threads, one_of
 from newsrec.commands._output import file_format, save
 from newsrec.paths import DEFAULT_DB
@@ -25,6 +25,7 @@ def predict(
     map: Map = None,
     timezone: Timezone = None,
     dates: Dates = None,
+    encoding: Encoding = None,
     cluster: Cluster = None,
     db: Db = DEFAULT_DB,
     threads: Threads = None,
@@ -36,7 +37,15 @@ def predict(
     submission = output if output.suffix.lower() == ".zip" else None
     format = file_format(output, db, "zip" if submission else None, named_files(paths))
     scores = newsrec.predict(
-        paths, submission, db=db, replay=replay, map=map, timezone=timezone, dates=dates, cluster=cluster
+        paths,
+        submission,
+        db=db,
+        replay=replay,
+        map=map,
+        timezone=timezone,
+        dates=dates,
+        encoding=encoding,
+        cluster=cluster,
     )
     if submission:
         log.info("Wrote the submission to %s.", output)

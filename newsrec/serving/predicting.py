@@ -57,6 +57,7 @@ def predict(
     map: ColumnMap = None,
     timezone: str | None = None,
     dates: str | None = None,
+    encoding: str | None = None,
     cluster: str | None = None,
 ) -> pl.DataFrame:
     """Score every shown story in these files, in the files' order, with `auto` fitted on the clicks before them.
@@ -72,7 +73,7 @@ def predict(
         check_output(output, db, named_files(paths))
     with runner_at(cluster) as runner, pipeline.opened(db) as (warehouse, scope):
         known = resolve(scope, SHOWN_LISTS.name, replay=replay)
-        layouts = stage(scope, paths, Options.of(map, timezone, dates))
+        layouts = stage(scope, paths, Options.of(map, timezone, dates, encoding=encoding))
         [(shown, timed, start)] = scope.rows(
             "select count(*), count(shown_at), min(shown_at) from incoming_impressions"
         )

@@ -75,7 +75,7 @@ def test_impressions_from_before_the_clicks_are_refused(trained, tmp_path):
 
 def test_lists_named_by_url_and_split_over_files_are_scored_whole(trained, tmp_path):
     for name, stories in {"a.csv": ["2?utm_source=x", "login"], "b.csv": [1, 3]}.items():
-        lines = [f"7,U1,https://www.example.org/{story},2019-11-10 09:00" for story in stories]
-        (tmp_path / name).write_text("\n".join(["impression_id,user_id,url,timestamp", *lines]))
-    scores = newsrec.predict(tmp_path / "?.csv", db=trained)
+        lines = [f"7,Zoë,https://www.example.org/{story},2019-11-10 09:00" for story in stories]
+        (tmp_path / name).write_text("\n".join(["impression_id,user_id,url,timestamp", *lines]), encoding="cp1252")
+    scores = newsrec.predict(tmp_path / "?.csv", db=trained, encoding="cp1252")
     assert scores.select("article_id", "position", "rank").rows() == [("N2", 1, 2), ("N1", 2, 1), ("N3", 3, 3)]

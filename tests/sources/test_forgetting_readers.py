@@ -18,7 +18,7 @@ def test_a_forgotten_reader_is_in_no_table_no_byte_and_no_later_load(db, tmp_pat
 
     export(1)
     with duckdb.connect(db) as con:
-        con.execute("insert into group_metrics values (1, 'topn', 'auto', 'all', 1, $1, 'mrr', 1)", [GONE])
+        con.execute("insert into group_metrics values (1, 'topn', 'auto', 'all', 1, $1, 'mrr', 1, 1)", [GONE])
         con.execute("create table my_pairs as select 'kept' as user_id, $1 as other_user_id", [GONE])
     assert GONE.encode() in db.read_bytes()
 
