@@ -1,4 +1,4 @@
-"""Every command on each real data set, and a filtered query on each view of the published copy."""
+"""Every command on each real data set, and a filtered query on each dashboard view of the published copy."""
 
 import time
 from pathlib import Path
@@ -6,9 +6,7 @@ from pathlib import Path
 import duckdb
 
 from benchmarks.timing import ROOT, header, newsrec, row, timed
-from newsrec.warehouse.definitions import view_files
 
-VIEWS = sorted(view_files())
 DASHBOARD_VIEWS = sorted(file.stem for file in (ROOT / "sql" / "dashboards").glob("*.sql"))
 
 
@@ -48,7 +46,6 @@ def _seconds(path: Path, stem: Path) -> dict[str, float]:
         "views list": command("views", "list"),
         "publish": command("publish", copy),
         "slowest dashboard query": slowest_query(copy, DASHBOARD_VIEWS),
-        "slowest query on any view": slowest_query(copy, VIEWS),
         "forget": command("forget", reader),
     }
 

@@ -115,5 +115,7 @@ def _as_map(bundle: pl.Series) -> str:
     whole = f"{bundle.name}::map(varchar, {_MAPS[bundle.name]})"
     places = [place for place, column in enumerate(bundle.struct.unnest(), start=1) if column.has_nulls()]
     gaps = [f"struct_extract_at({bundle.name}, {place}) is null" for place in places]
-    filled = f"map_from_entries(nullif(list_filter(map_entries({whole}), lambda entry: entry.value is not null), []))"
-    return f"case when {' or '.join(gaps) or 'false'} then {filled} else {whole} end as {bundle.name}"
+    filled = f"map_from_entries(list_filter(map_entries({whole}), lambda entry: entry.value is not null))"
+    is_empty = " and ".join(gaps) if len(gaps) == len(bundle.struct.fields) else "false"
+    has_gap = " or ".join(gaps) or "false"
+    return f"case when {is_empty} then null when {has_gap} then {filled} else {whole} end as {bundle.name}"
