@@ -1,6 +1,10 @@
 -- One row is a reader's first known read of a story, by an event, click or rating. These are readers' histories.
 -- read_at: When a running site would have learnt of it.
 -- is_counted: Whether it may add to popularity: the reader was not yet a known bot, nor had a cookie counted it.
+-- previous_id: The story that the reader read before this one; `second_id` and `third_id` are those before that.
+-- second_id: The story two reads back.
+-- third_id: The story three reads back.
+-- gap_seconds: Since the read of `previous_id`.
 -- @stored by reader
 -- @parts user_id
 with firsts as (
@@ -19,5 +23,10 @@ with firsts as (
 
 select
     *,
-    row_number() over (partition by user_id order by known_at, read_at, article_id) as read_number
+    row_number() over in_order as read_number,
+    lag(article_id) over in_order as previous_id,
+    lag(article_id, 2) over in_order as second_id,
+    lag(article_id, 3) over in_order as third_id,
+    epoch(read_at - lag(read_at) over in_order)::float as gap_seconds
 from firsts
+window in_order as (partition by user_id order by known_at, read_at, article_id)
