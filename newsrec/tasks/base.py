@@ -44,8 +44,8 @@ class Task:
     log: str | None = None
     # Whether its stories were shown in slots, which its slots.sql then gives.
     has_slots: bool = False
-    # How long after a list is made its truth goes on growing.
-    truth_window: timedelta = timedelta(0)
+    # How often its lists are remade by default, if they are not those of a log.
+    every: timedelta | None = None
     # Whether a dated entry of a supplied history is a read like any other, or only an input of its own impressions.
     pools_histories: bool = True
     # The cut is rounded down to this, if given, and so is the length of a training block.

@@ -34,7 +34,7 @@ TASK = Task(
         unjudged="On the rest, the reader opened only stories that were not yet on offer.",
     ),
     depth=10,
-    truth_window=timedelta(days=1),
+    every=timedelta(days=1),
     cut_step=timedelta(days=1),
     most_training_lists=5000,
     most_training_times=180,  # the whole catalogue is ranked for each

@@ -23,7 +23,7 @@ Tags:
 The file sql/tasks/TASK/FILE.sql makes the view task_TASK_FILE. A shared view names it in one of two ways:
 
     task_current_FILE   that of the task in `settings`
-    task_each_FILE      every task's: the SELECT is repeated for each, with 'each' standing for the task's name
+    task_each_FILE      that of every task that has one: the SELECT is repeated, with 'each' for the task's name
 
 An override has the shipped view's tags and comments, except where its own header gives others.
 """
@@ -98,10 +98,11 @@ class Definition:
 
     def for_task(self, task: str) -> "Definition":
         """With plain names in place of task_current_* and task_each_*."""
-        sql = self.sql.replace("task_current_", f"task_{task}_")
-        if "task_each_" in sql:
+        sql = re.sub(r"task_current_(\w+)", lambda found: TASKS[task].view(found[1]), self.sql)
+        if each := re.search(r"task_each_(\w+)", sql):
             select = sql.lstrip().removeprefix(self.header)
-            branches = (select.replace("task_each_", f"task_{n}_").replace("'each'", f"'{n}'") for n in TASKS)
+            having = [name for name in TASKS if TASKS[name].view(each[1]) in view_files()]
+            branches = (select.replace("task_each_", f"task_{n}_").replace("'each'", f"'{n}'") for n in having)
             sql = self.header + "\nunion all by name\n".join(f"({branch}\n)" for branch in branches)
         return replace(self, sql=sql)
 
@@ -118,6 +119,8 @@ class Definition:
                 in_folder = [name]
             case ("features", kind):
                 in_folder = [task.name for task in TASKS.values() if task.is_ranking == (kind == "ranking")]
+            case (_, "shortlists"):
+                in_folder = [task.name for task in TASKS.values() if task.ranks_catalogue]
             case _:
                 in_folder = list(TASKS)
         return self.tags.get("tasks") or in_folder

@@ -147,7 +147,7 @@ def _make_way(db: Connection) -> None:
 
 
 def _task_rules() -> pl.DataFrame:
-    columns = ("is_ranking", "depth", "log", "truth_window", "pools_histories")
+    columns = ("is_ranking", "depth", "log", "every", "pools_histories")
     return pl.DataFrame([{"task": task.name} | {c: getattr(task, c) for c in columns} for task in TASKS.values()])
 
 

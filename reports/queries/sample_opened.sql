@@ -10,7 +10,7 @@ with opened as (
     cross join settings as s
     inner join task_rules as rules on s.task = rules.task
     inner join stored_first_reads as r
-        on l.user_id = r.user_id and l.occurred_at <= r.read_at and l.occurred_at + rules.truth_window > r.read_at
+        on l.user_id = r.user_id and l.occurred_at <= r.read_at and l.occurred_at + rules.every > r.read_at
     anti join already_read as earlier on l.group_id = earlier.group_id and r.article_id = earlier.article_id
 )
 

@@ -7,7 +7,7 @@ with judged as (
         case rules.log
             when 'ratings' then l.occurred_at >= h.outcomes_until
             when 'impressions' then l.occurred_at >= h.shown_until
-            else l.occurred_at + rules.truth_window > h.outcomes_until
+            else l.due_at >= h.outcomes_until
         end as is_changed,
         row_number() over (
             partition by is_changed

@@ -19,12 +19,12 @@ create table if not exists task_rules (
     is_ranking boolean not null,
     depth integer,
     log varchar,
-    truth_window interval not null,
+    every interval,
     pools_histories boolean not null
 );
 comment on table task_rules is 'One row is a task, with what shared views need to know of it. It is set by newsrec.';
 comment on column task_rules.is_ranking is 'Whether it orders the stories of a list, and does not predict a rating.';
 comment on column task_rules.depth is 'How many stories count as the top of a list.';
 comment on column task_rules.log is 'The clean view whose rows are its examples; null if a list may hold any story.';
-comment on column task_rules.truth_window is 'How long after a list is made its truth goes on growing.';
+comment on column task_rules.every is 'How often its lists are remade by default; null if they come from a log.';
 comment on column task_rules.pools_histories is 'Whether a dated entry of a supplied history is a read like any other.';

@@ -4,7 +4,7 @@
 -- previous_id: The story that the reader read before this one; `second_id` and `third_id` are those before that.
 -- second_id: The story two reads back.
 -- third_id: The story three reads back.
--- gap_seconds: Since the read of `previous_id`.
+-- move_from_id: `previous_id`, if it was read from a second to 30 minutes before: the page that they moved on from.
 -- @stored by reader
 -- @parts user_id
 with firsts as (
@@ -27,6 +27,6 @@ select
     lag(article_id) over in_order as previous_id,
     lag(article_id, 2) over in_order as second_id,
     lag(article_id, 3) over in_order as third_id,
-    epoch(read_at - lag(read_at) over in_order)::float as gap_seconds
+    case when epoch(read_at - lag(read_at) over in_order) between 1 and 1800 then previous_id end as move_from_id
 from firsts
 window in_order as (partition by user_id order by known_at, read_at, article_id)

@@ -6,11 +6,19 @@
 -- counted_at: The end of the minute, or of the five. The facts were known before it.
 -- amount: How many.
 -- chance: For shown: the clicks that chance would give.
--- on_page: For shown: how many were on another story's page.
+-- on_page: For shown: how many were on another story's page. For read: how many were moves from another story.
 -- @stored by time
 -- @parts article_id
 with counted as (
-    select 'read' as kind, user_id, article_id, known_at, counts_until, 60000000 as step_us, 1::double as amount
+    select
+        'read' as kind,
+        user_id,
+        article_id,
+        known_at,
+        counts_until,
+        60000000 as step_us,
+        1::double as amount,
+        (move_from_id is not null)::double as on_page
     from stored_known_reads
     where is_counted
     union all by name
