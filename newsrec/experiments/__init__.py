@@ -1,0 +1,1 @@
+"""Live tests: planning, assigning readers to arms, recording what was sent, and reading the result."""
