@@ -4,7 +4,8 @@ A table is left alone if nothing that its view reads has changed. After a load i
 `by reader` or `by time`: the same view makes just the touched rows. In every other case it is made anew.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from newsrec.progress import step
 from newsrec.state import checksums
@@ -17,6 +18,7 @@ from newsrec.warehouse.definitions import STORED_PREFIX
 from newsrec.warehouse.install import point_at_task
 from newsrec.warehouse.lineage import direct_inputs, upstream
 from newsrec.warehouse.scope import FileScope
+from newsrec.warehouse.seal import seal, stale_inputs
 from newsrec.warehouse.settings import default_settings
 
 
@@ -35,10 +37,25 @@ def refresh(db: Connection) -> None:
 
 def refresh_if_stale(db: Connection) -> list[str]:
     """As `refresh`, in a transaction of its own if there is need. Returns what had changed."""
-    if changed := [name for (name,) in db.rows("select name from stale_inputs order by name")]:
+    if changed := stale_inputs(db):
         with step("Refreshing the stored state"), db.transaction():
             refresh(db)
     return changed
+
+
+@contextmanager
+def kept_fresh(db: Connection) -> Iterator[None]:
+    """For work that needs the state, and writes only its own results: no raw rows, aliases, settings or views.
+
+    The state is brought up to date first. The file is sealed afterwards, so the next command need not check it.
+    """
+    refresh_if_stale(db)
+    db.keeps_state_fresh = True
+    try:
+        yield
+    finally:
+        db.keeps_state_fresh = False
+    seal(db)
 
 
 def _update(db: Connection, changed_readers: str | None, language: str | None, *, chooses_settings: bool) -> None:
@@ -55,6 +72,7 @@ def _update(db: Connection, changed_readers: str | None, language: str | None, *
         fit_vectors(scope)
         upkeep.update(name for name in upkeep.names if upkeep.depends_on_settings(name))
         checksums.record(scope, upkeep.sums)
+    db.after_commit = seal
 
 
 class _Upkeep:
@@ -73,7 +91,7 @@ class _Upkeep:
             self._changed |= differing(self._old_sums, self.sums, LOGS)
 
     def _what_was_touched(self, changed_readers: str | None) -> Touched | None:
-        if changed_readers is None or not self._old_sums.keys() & LOGS:
+        if changed_readers is None or not self._old_sums.keys() & LOGS or {*stale_inputs(self._scope)} & {*LOGS}:
             return None
         touched = Touched(self._scope, self._scope.frame(f"select user_id from {changed_readers}"))
         sizes = {log: n for log, (n, _) in touched.advance(self._old_sums).items()}

@@ -1,6 +1,6 @@
 """A DuckDB connection that speaks Polars."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -31,6 +31,8 @@ class _ArrowStream:
 class Connection:
     def __init__(self, con: duckdb.DuckDBPyConnection) -> None:
         self.con = con
+        self.after_commit: Callable[[Connection], None] | None = None  # of the open transaction
+        self.keeps_state_fresh = False  # inside `newsrec.state.kept_fresh`
 
     def execute(self, query: str, *params: object) -> None:
         self.con.execute(query, params)
@@ -64,6 +66,7 @@ class Connection:
     def transaction(self, *, keep: bool = True) -> Iterator[None]:
         """All of the block's changes are kept, or none. Without `keep` it is only a trial."""
         self.con.begin()
+        self.after_commit = None
         try:
             yield
         except BaseException:
@@ -72,5 +75,7 @@ class Connection:
             raise
         if keep:
             self.con.commit()
+            if self.after_commit:
+                self.after_commit(self)
         else:
             self.con.rollback()

@@ -1,8 +1,10 @@
 """Opening the database file."""
 
+import os
 import re
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,9 +13,11 @@ import duckdb
 from newsrec.errors import NewsrecError
 from newsrec.limits import limits
 from newsrec.paths import PathLike
+from newsrec.progress import log
 from newsrec.warehouse.connection import Connection, literal
 from newsrec.warehouse.install import release
 from newsrec.warehouse.migration import FORMAT_VERSION, UNFINISHED, migrate
+from newsrec.warehouse.seal import is_sealed
 
 CONFIG: dict[str, Any] = {
     "storage_compatibility_version": "v1.4.0",  # what BI drivers embed
@@ -22,7 +26,10 @@ CONFIG: dict[str, Any] = {
     "autoload_known_extensions": False,
     "python_enable_replacements": False,
 }
-_LOCKED = re.compile("Could not set lock|different configuration|used by another process|already open")
+WAIT_VARIABLE, WAIT_SECONDS = "NEWSREC_WAIT", 120  # for a file that another process has open
+
+_LOCKED = re.compile("Could not set lock|used by another process|already open")
+_OPEN_HERE = re.compile("different configuration|Unique file handle conflict")
 _NO_ROOM = re.compile("No space left on device|Disk quota exceeded|File too large|not enough space on the disk")
 
 
@@ -32,6 +39,14 @@ class Warehouse(Connection):
     def __init__(self, con: duckdb.DuckDBPyConnection, path: Path) -> None:
         super().__init__(con)
         self.path = path
+
+    def before_replacing(self) -> None:
+        """The lock is kept if it can be, so that no waiting job writes to a file that is about to go."""
+        if os.name == "nt":  # which cannot remove an open file
+            self.con.close()
+        else:
+            with suppress(duckdb.Error):  # so that closing it leaves the next file's write-ahead log alone
+                self.execute("pragma disable_checkpoint_on_shutdown")
 
 
 @contextmanager
@@ -50,20 +65,20 @@ def open_warehouse(db: PathLike, mode: Literal["read", "write", "create"] = "wri
     try:
         with connect(path, read_only=mode == "read") as con:
             warehouse = Warehouse(con, path)
-            is_current = _check(warehouse, mode)
-            is_summary = is_current and not warehouse.rows("from duckdb_tables() where table_name = 'view_catalog'")
-            if mode != "read":
-                migrate(warehouse)
-            if mode != "read" or is_current:
-                yield warehouse
-                return
-    except BaseException as error:
-        if is_new and not _LOCKED.search(str(error.__cause__)):  # that is another process creating it
-            path.unlink(missing_ok=True)
-            Path(f"{path}.wal").unlink(missing_ok=True)
+            is_new = is_new and not warehouse.rows("from duckdb_tables() limit 1")  # else another process came first
+            with _removed_on_failure(warehouse) if is_new else nullcontext():
+                is_current = _check(warehouse, mode)
+                has_views = warehouse.rows("from duckdb_tables() where table_name = 'view_catalog'")
+                is_summary = is_current and not has_views
+                if mode != "read" and not (is_current and is_sealed(warehouse)):
+                    migrate(warehouse)
+                if mode != "read" or is_current:
+                    yield warehouse
+                    return
+    except duckdb.Error as error:
         if isinstance(error, duckdb.OutOfMemoryException):
             raise NewsrecError(f"This needs more memory or disk; try a larger --memory. {error}") from error
-        if isinstance(error, duckdb.Error) and _NO_ROOM.search(str(error)):
+        if _NO_ROOM.search(str(error)):
             raise NewsrecError(_why_not(path, str(error))) from error
         if isinstance(error, duckdb.PermissionException):
             raise NewsrecError(
@@ -78,16 +93,23 @@ def open_warehouse(db: PathLike, mode: Literal["read", "write", "create"] = "wri
         yield warehouse
 
 
+@contextmanager
+def _removed_on_failure(warehouse: Warehouse) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        warehouse.before_replacing()
+        Path(f"{warehouse.path}.wal").unlink(missing_ok=True)
+        warehouse.path.unlink(missing_ok=True)
+        raise
+
+
 def connect(
     path: Path, *, read_only: bool = False, other_files: bool = False, spill: Path | None = None
 ) -> duckdb.DuckDBPyConnection:
     """A bare DuckDB connection with our settings and limits. It spills to a folder beside the file, or to `spill`."""
     config = CONFIG | {"temp_directory": str(spill or f"{path.resolve()}.tmp")}
-    try:
-        # With the prefix, DuckDB does not open a CSV or Parquet file as a throwaway database.
-        con = duckdb.connect(f"duckdb:{path.resolve()}", read_only, config)
-    except duckdb.Error as error:
-        raise NewsrecError(_why_not(path, str(error))) from error
+    con = _when_free(path, read_only, config)
     con.execute(f"set threads = {limits.threads}; set memory_limit = {literal(f'{limits.duckdb_memory}B')}")
     con.execute("set global timezone = 'UTC'; set enable_progress_bar = false")
     if not other_files:
@@ -95,12 +117,48 @@ def connect(
     return con
 
 
+def _when_free(path: Path, read_only: bool, config: dict[str, Any]) -> duckdb.DuckDBPyConnection:
+    """Connect, waiting for a while if another process has the file."""
+    patience, started, has_told = _seconds_to_wait(), time.monotonic(), False
+    while True:
+        try:
+            # With the prefix, DuckDB does not open a CSV or Parquet file as a throwaway database.
+            return duckdb.connect(f"duckdb:{path.resolve()}", read_only, config)
+        except duckdb.Error as error:
+            if not (holder := _other_process(str(error))):
+                raise NewsrecError(_why_not(path, str(error))) from error
+            if time.monotonic() - started >= patience:
+                raise NewsrecError(
+                    f"{path} is open in {holder}. Close that or wait for it to finish, then try again. newsrec waited "
+                    f"{patience:g} seconds; {WAIT_VARIABLE} sets how long. Point dashboards at a copy made by "
+                    "`newsrec publish`, not at this file."
+                ) from error
+        if not has_told:
+            log.info("%s is open in %s. Waiting up to %g seconds for it ...", path, holder, patience)
+            has_told = True
+        time.sleep(0.1)
+
+
+def _seconds_to_wait() -> float:
+    text = os.environ.get(WAIT_VARIABLE, "").strip() or str(WAIT_SECONDS)
+    if not re.fullmatch(r"\d+(\.\d+)?", text):
+        raise NewsrecError(f"{WAIT_VARIABLE} must be a number of seconds, such as 600; got '{text}'.")
+    return float(text)
+
+
+def _other_process(error: str) -> str | None:
+    """The one that has the file, if that is the trouble."""
+    if not _LOCKED.search(error) or f"(PID {os.getpid()})" in error:
+        return None
+    holder = re.search(r"(?:held|open) in\s+(.+? \(PID \d+\))", error)
+    return holder[1] if holder else "another program"
+
+
 def _why_not(path: Path, error: str) -> str:
-    if _LOCKED.search(error):
-        holder = re.search(r"held in (.+? \(PID \d+\))", error)
+    if _LOCKED.search(error) or _OPEN_HERE.search(error):
         return (
-            f"{path} is open in {holder[1] if holder else 'another program or connection'}. Close that or wait for "
-            "it to finish, then try again. Point dashboards at a copy made by `newsrec publish`, not at this file."
+            f"{path} is open in this same Python process, as after `con = duckdb.connect(...)`. Call `con.close()`, "
+            "or restart the notebook's kernel, then try again. `newsrec.sql` runs a query and leaves nothing open."
         )
     if no_room := _NO_ROOM.search(error):
         return f"The disk is full ({no_room[0]}). {path} keeps its earlier content. Free some space and try again."

@@ -29,9 +29,11 @@ def rewrite(warehouse: Warehouse, target: Path, tables: Tables, *, only: bool = 
     A failure leaves `target` as it was, and nothing beside it. Call this last and outside any transaction: it closes
     the file.
     """
-    with swapping_database(target) as copy, _draft(warehouse) as draft:
+    with _draft(warehouse) as draft, swapping_database(target) as copy:
+        warehouse.execute("checkpoint")
         write_copy(warehouse, draft, tables, only=only)
         shutil.move(draft, copy)
+        warehouse.before_replacing()
 
 
 @contextmanager

@@ -24,6 +24,7 @@ from newsrec.warehouse.definitions import STORED_PREFIX
 from newsrec.warehouse.install import installed_views, is_for_task, point_at_task
 from newsrec.warehouse.lineage import defining_view, direct_inputs, upstream
 from newsrec.warehouse.own_views import completed
+from newsrec.warehouse.seal import stale_inputs
 from newsrec.warehouse.settings import Settings
 from newsrec.warehouse.shadows import Shadows
 
@@ -184,8 +185,7 @@ class Scope(Connection):
         if stored.recorded(self).get(name) != stored.made_with(self, self.views, name, self._task):
             return False
         if self._stale is None:
-            with self.con.cursor() as file:
-                self._stale = {name for (name,) in file.execute("select name from stale_inputs").fetchall()}
+            self._stale = set(stale_inputs(self))
         return not inputs & self._stale
 
     def _lead_stored_tables_to_their_views(self) -> None:

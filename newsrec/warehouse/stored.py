@@ -6,6 +6,7 @@ from graphlib import TopologicalSorter
 from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.install import digest, shipped_tables
 from newsrec.warehouse.lineage import View, direct_inputs, upstream
+from newsrec.warehouse.seal import is_sealed
 
 # All of the settings that say when a fact is known. Under `live` the cut does not, so a load can move it for free.
 _CLOCK = """
@@ -43,6 +44,15 @@ def made_with(db: Connection, views: Mapping[str, View], name: str, task: str) -
         is_clock_only = view.definition.extended_by and not is_touched(views, name, task)
         settings = str(db.rows(_CLOCK if is_clock_only else "from settings"))
     return view.version, digest(task if follows_task else "", settings)
+
+
+def data_version(db: Connection) -> str:
+    """A hash that changes whenever the raw rows do, by a load or by SQL."""
+    checksums = "state_inputs" if db.keeps_state_fresh or is_sealed(db) else "input_checksums"
+    raw = sorted(name for name in shipped_tables() if name.startswith("raw_"))
+    sizes = ", ".join(f"(select count(*) from {name})" for name in raw)  # with the rows that do not count
+    counting = f"from {checksums} where name in {tuple(raw)} order by name"
+    return digest(str(db.rows(counting)), str(db.rows(f"select {sizes}")))
 
 
 def recorded(db: Connection) -> dict[str, tuple[str, str]]:
