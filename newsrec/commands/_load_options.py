@@ -7,6 +7,15 @@ import typer
 from newsrec.commands._options import one_of
 
 Paths = Annotated[list[str], typer.Argument(metavar="PATH", help="Files, folders, zips or globs.")]
+Query = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--query",
+        metavar="SQL",
+        help="The SELECT to load from a PATH that is a DuckDB or SQLite file, or postgresql://USER@HOST/DATABASE. "
+        "Repeat it for more.",
+    ),
+]
 Map = Annotated[
     list[str] | None,
     typer.Option("--map", metavar="FIELD=COLUMN", help="The column that holds a field. Repeat it for more."),

@@ -12,6 +12,7 @@ from newsrec.commands._load_options import (
     Language,
     Map,
     Paths,
+    Query,
     Reads,
     Replace,
     Strong,
@@ -29,6 +30,7 @@ app = typer.Typer()
 def load(
     paths: Paths,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show how each column is read, and keep nothing.")] = False,
+    query: Query = None,
     map: Map = None,
     timezone: Timezone = None,
     dates: Dates = None,
@@ -49,6 +51,7 @@ def load(
     loaded = newsrec.load(
         paths,
         db=db,
+        query=query,
         map=map,
         timezone=timezone,
         dates=dates,

@@ -4,12 +4,13 @@ import glob
 import hashlib
 import os
 import re
+import weakref
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
-from io import BytesIO, FileIO
+from io import FileIO
 from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -23,6 +24,7 @@ from xopen import xopen
 from newsrec.errors import NewsrecError
 from newsrec.paths import PathLike
 from newsrec.progress import log
+from newsrec.sources.frames import is_frame, save
 
 MAX_EXPANSION = 250  # times an archive's size; logs in JSON reach about 50
 ALWAYS_ALLOWED_BYTES = 64 * 2**20
@@ -30,11 +32,12 @@ WORKBOOKS = {".xls", ".xlsx", ".xlsm", ".xlsb", ".ods"}
 _TABLES = {".csv", ".tsv", ".tab", ".parquet", ".pq", ".jsonl", ".ndjson", ".json", ".zip", *WORKBOOKS}
 _COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
 _COMPRESSED_STARTS = (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
+_ADDRESS = re.compile(r"(?i)^\s*[a-z][\w+:]+:/|\bpassword\s*=")
 _NO_SHARD = re.compile(r"read_?me|licen[cs]e|copying|notice|changelog|makefile|dockerfile|.*manifest|\w*sums")
 
 
 class Frame(Protocol):
-    """A Polars or pandas data frame."""
+    """A Polars or pandas data frame, a DuckDB relation or an Arrow table."""
 
     @property
     def columns(self) -> Any: ...
@@ -82,7 +85,8 @@ class File:
 
     @cached_property
     def digest(self) -> str:
-        return _digest(self.chunks(2**20))
+        self.content.seek(0)
+        return hashlib.file_digest(self.content, "sha256").hexdigest()  # type: ignore[call-overload]
 
     def chunks(self, size: int) -> Iterator[bytes]:
         """Its bytes from the start. Several of these may be under way at once, on one thread."""
@@ -98,10 +102,9 @@ class File:
 
 
 @contextmanager
-def found_files(inputs: Inputs) -> Iterator[list[File]]:
+def found_files(inputs: Inputs | list[File]) -> Iterator[list[File]]:
     """The files as given, those of a folder by name, and held-out ones last."""
-    given: Any = [inputs] if isinstance(inputs, str | os.PathLike | pl.LazyFrame) or _is_frame(inputs) else inputs
-    files = [file for item in given for file in _expand(item)]
+    files = [file for item in each_input(inputs) for file in expand(item)]
     if not files:
         raise NewsrecError("Name at least one file, folder or frame to load.")
     try:
@@ -111,15 +114,24 @@ def found_files(inputs: Inputs) -> Iterator[list[File]]:
             file.close()
 
 
-def _is_frame(item: object) -> bool:
-    return hasattr(item, "columns")
+def each_input(inputs: Any) -> list[Any]:
+    is_one = isinstance(inputs, str | os.PathLike) or is_frame(inputs) or not isinstance(inputs, Iterable)
+    return [inputs] if is_one else list(inputs)
 
 
-def _expand(item: Any) -> Iterator[File]:
+def is_address(item: object) -> bool:
+    """Whether it names a server. It may then hold a password, and must not be quoted."""
+    return isinstance(item, str | os.PathLike) and bool(_ADDRESS.search(str(item))) and not os.path.lexists(item)
+
+
+def expand(item: Any) -> Iterator[File]:
     if not isinstance(item, str | os.PathLike):
-        saved = _as_parquet(item)
-        yield File(Path(f"frame-{_digest([saved])[:8]}"), partial(BytesIO, saved))
+        yield item if isinstance(item, File) else _frame_file(item)
         return
+    if is_address(item):
+        raise NewsrecError(
+            "An address is not a file. To read from PostgreSQL, use `load` with --query; download anything else first."
+        )
     named = Path(item).expanduser()
     matches = [named] if named.exists() else sorted(map(Path, glob.glob(str(named), recursive=True)))  # noqa: PTH207
     if not matches or item == "":
@@ -135,22 +147,24 @@ def _expand(item: Any) -> Iterator[File]:
             raise NewsrecError(f"{item} is not an ordinary file. Save its rows to one, and load that.")
 
 
-def _as_parquet(frame: Any) -> bytes:
-    if not isinstance(frame, pl.DataFrame | pl.LazyFrame):
-        if not hasattr(frame, "reset_index"):
-            raise NewsrecError(f"load takes paths and Polars or pandas frames, not {type(frame).__name__}.")
-        with duckdb.connect() as con:  # Polars would ask for pyarrow
-            frame = pl.DataFrame(con.from_df(frame.reset_index(drop=not any(frame.index.names))))
-    content = BytesIO()
-    frame.lazy().sink_parquet(content)
-    return content.getvalue()
+def _frame_file(frame: Any) -> File:
+    try:
+        return saved_file(frame)
+    except (duckdb.Error, pl.exceptions.PolarsError) as error:
+        raise NewsrecError(f"The rows of the {type(frame).__name__} cannot be read: {error}") from error
 
 
-def _digest(chunks: Iterable[bytes]) -> str:
-    digest = hashlib.sha256()
-    for chunk in chunks:
-        digest.update(chunk)
-    return digest.hexdigest()
+def saved_file(frame: Any, path: Path | None = None) -> File:
+    """A frame's rows in a temporary file with no name, which lasts as long as the `File` does."""
+    content = TemporaryFile()  # noqa: SIM115
+
+    def opener() -> IO[bytes]:
+        return FileIO(os.dup(content.fileno()))
+
+    weakref.finalize(opener, content.close)
+    save(frame, content)
+    content.seek(0)
+    return File(path or Path(f"frame-{hashlib.file_digest(content, 'sha256').hexdigest()[:8]}"), opener)
 
 
 def _unpacked_name(path: Path) -> str:

@@ -1,6 +1,6 @@
 """Loading files, all of them or none."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,11 +11,13 @@ from newsrec.names import Names
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.progress import log
 from newsrec.sources.batch import Batch
+from newsrec.sources.databases import with_results
 from newsrec.sources.demo_data import holds_only_demo, remove_demo
 from newsrec.sources.files import Inputs, found_files
 from newsrec.sources.options import ColumnMap, Options
 from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.file import open_warehouse
+from newsrec.warehouse.notebook import as_html
 
 
 @dataclass(frozen=True)
@@ -30,11 +32,15 @@ class Loaded:
         line = "{kind} in {len:,} file(s): {new:,} new, {replaced:,} replaced, {unchanged:,} unchanged."
         return "\n".join(line.format_map(row).capitalize() for row in totals.iter_rows(named=True))
 
+    def _repr_html_(self) -> str:
+        return as_html("Loaded", str(self), self.files, self.mapping, *self.notes)
+
 
 def load(
     paths: Inputs,
     *,
     db: PathLike = DEFAULT_DB,
+    query: str | Sequence[str] | None = None,
     map: ColumnMap = None,
     timezone: str | None = None,
     dates: str | None = None,
@@ -49,8 +55,9 @@ def load(
     dry_run: bool = False,
     simulated: bool = False,
 ) -> Loaded:
-    """Add files, folders, zips, globs, or Polars or pandas frames to the database, which is made if need be.
+    """Add files, folders, zips, globs, frames, DuckDB relations or Arrow tables to the database, made if need be.
 
+    `query` is a SELECT, or several, for each DuckDB file, SQLite file or PostgreSQL address among `paths`.
     `map` names a field's column, as `{"user_id": "visitor"}`. `timezone` is that of times that name none, and `dates`
     is `day-first` or `month-first`. `implicit` and `explicit` name further rating columns. `reads` names further event
     types that are reads, and `strong` those that are stronger. `drop` names columns not to store, and `encoding` is
@@ -59,7 +66,11 @@ def load(
     `dry_run` does all the work and keeps nothing. `simulated` marks the rows as made up.
     """
     options = Options.of(map, timezone, dates, implicit, explicit, strong, reads, drop, encoding)
-    with found_files(paths) as files, _changing(Path(db), dry_run) as warehouse:
+    queries = [query] if isinstance(query, str) else list(query or [])
+    with (
+        found_files(with_results(paths, queries) if queries else paths) as files,
+        _changing(Path(db), dry_run) as warehouse,
+    ):
         replaces_demo = not simulated and holds_only_demo(warehouse)
         if replaces_demo:
             remove_demo(warehouse)

@@ -19,6 +19,7 @@ from newsrec.sources.formats.text import texts
 from newsrec.sources.formats.workbook import read_workbook
 
 # By how they start.
+DATABASES = {"SQLite": rb"SQLite format 3", "DuckDB": rb"(?s:.{8})DUCK"}
 _OTHER_FORMATS = {
     "Avro": rb"Obj\x01",
     "XML": rb"(\xef\xbb\xbf)?\s*<(\?xml|rss|feed|urlset)",
@@ -26,8 +27,6 @@ _OTHER_FORMATS = {
     "ORC": rb"ORC[\x00-\x1f]",
     "Arrow": rb"ARROW1",
     "PDF": rb"%PDF",
-    "SQLite": rb"SQLite format 3",
-    "DuckDB": rb"(?s:.{8})DUCK",
 }
 
 
@@ -40,6 +39,9 @@ def _read(file: File, named: Collection[str], encoding: str | None) -> Table:
     start, suffix = next(file.chunks(100), b""), Path(file.name).suffix
     if not start:
         raise EmptyFileError(f"{file} is empty.")
+    for name, pattern in DATABASES.items():
+        if re.match(pattern, start):
+            raise NewsrecError(f'{file} is {name}. Say which rows to load, as with --query "select * from TABLE".')
     for name, pattern in _OTHER_FORMATS.items():
         if re.match(pattern, start) or (suffix == ".xml" and name == "XML"):
             raise NewsrecError(
