@@ -1,12 +1,12 @@
 -- One row is a quality of the top of a scored list, other than accuracy.
--- diversity is 1 less the mean topic cosine between its stories. novelty is the mean of -log2 of the share of
+-- diversity is 1 less the mean cosine between its `story_vectors`. novelty is the mean of -log2 of the share of
 -- readers who had opened a story before the cut. age_hours, for freshness, is the median age of its stories.
 with likeness as (
-    select p.run_id, p.model, p.feature_set, p.group_id, avg(array_inner_product(v.vector, w.vector)) as cosine
+    select p.run_id, p.model, p.feature_set, p.group_id, avg(list_inner_product(v.vector, w.vector)) as cosine
     from top_picks as p
     inner join top_picks as q using (run_id, model, feature_set, group_id)
-    inner join article_vectors as v on p.article_id = v.article_id
-    inner join article_vectors as w on q.article_id = w.article_id
+    inner join story_vectors as v on p.article_id = v.article_id
+    inner join story_vectors as w on q.article_id = w.article_id
     where p.article_id < q.article_id
     group by all
 ),

@@ -36,7 +36,8 @@ def _articles(table: Table) -> Plan:
 
     def prepare(batch: pl.DataFrame) -> pl.DataFrame:
         lists = (pl.col(name).cast(_IDS).fill_null([]) for name in ("subcategory", "topics") if name in batch)
-        return batch.with_columns(classes=pl.concat_list(lists))
+        entities = {"entities": "ner_clusters"} if "ner_clusters" in batch else {}
+        return batch.with_columns(classes=pl.concat_list(lists), **entities)
 
     return Plan(
         "ebnerd",

@@ -14,19 +14,32 @@ _BEHAVIORS = ["impression_id", "user_id", "timestamp", "history", "candidates"]
 
 
 def plan(table: Table, options: Options) -> Plan | None:
-    return plan_like_mind(table, "mind", _NEWS, _BEHAVIORS)
+    return plan_like_mind(table, "mind", _NEWS, _BEHAVIORS, "Label")
 
 
-def plan_like_mind(table: Table, layout: str, news: list[str], behaviors: list[str]) -> Plan | None:
-    """The plan for a file with one of MIND's names, no header, and mostly as many columns as are named here."""
+def plan_like_mind(table: Table, layout: str, news: list[str], behaviors: list[str], entity_name: str) -> Plan | None:
+    """The plan for a file with one of MIND's names, no header, and mostly as many columns as are named here.
+
+    `entity_name` is the key under which each of a story's entities has its name.
+    """
     columns = {"news.tsv": news, "behaviors.tsv": behaviors}.get(table.file.name)
     if columns is None or header_score(table.columns, ()) >= 2 or not has_width(table, len(columns)):
         return None
     table = without_header(table, columns)
     if columns is news:
-        return Plan(layout, "stories", table, {name: name for name in news if "entities" not in name})
+        fields = {name: name for name in news if "entities" not in name}
+        return Plan(layout, "stories", table, fields, prepare=lambda batch: _with_entities(batch, entity_name))
     fields = {name: name for name in behaviors[:-2]}
     return Plan(layout, "impressions", table, fields, {}, ("history", "candidates"), _prepare, _Impressions(table))
+
+
+def _with_entities(batch: pl.DataFrame, key: str) -> pl.DataFrame:
+    """The names, from both columns of objects in JSON's or Python's notation, as the column `entities`."""
+    pattern = rf"""["']{key}["']: ?("(?:[^"\\]|\\.)*"|'[^']*')"""
+    pairs = pl.concat_str("title entities", "abstract entities", ignore_nulls=True).str.extract_all(pattern)
+    quoted = pl.element().str.extract(pattern)
+    name = quoted.str.json_path_match("$").fill_null(quoted.str.strip_chars("\"'"))
+    return batch.with_columns(entities=pairs.list.eval(name).list.unique(maintain_order=True))
 
 
 def _prepare(batch: pl.DataFrame) -> pl.DataFrame:

@@ -10,4 +10,4 @@ _BEHAVIORS = ["impression_id", "user_id", "history", "candidates"]
 
 
 def plan(table: Table, options: Options) -> Plan | None:
-    return plan_like_mind(table, "nemig", _NEWS, _BEHAVIORS)
+    return plan_like_mind(table, "nemig", _NEWS, _BEHAVIORS, "SurfaceForms")
