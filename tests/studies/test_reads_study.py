@@ -68,6 +68,16 @@ def test_a_trial_ranks_current_unread_stories_for_returning_readers(warehouse):
     assert (ranks.candidates.tolist(), ranks.rank.tolist()) == ([2], [1, 2])
 
 
+def test_a_bot_is_no_test_reader_and_its_reads_put_no_story_in_circulation(warehouse):
+    crawls = [("old", 0), ("forgotten", 9), ("new", 10)]
+    rows = [{"user_id": "bot", "article_id": s, "occurred_at": at(days=day), "is_crawler": True} for s, day in crawls]
+    insert(warehouse, "raw_events", rows)
+    read(warehouse, ("u", "old", 0), ("u", "new", 10))
+    with Scope(warehouse) as scope:
+        trial = read_trial(scope, at(days=10), 2)
+    assert (trial.user_ids.to_list(), trial.article_ids.to_list(), trial.all_reads) == (["u"], ["new"], 1)
+
+
 def test_most_read_weighs_earlier_reads_by_their_age(warehouse):
     read(warehouse, ("u", "a", 4), ("v", "a", 7), ("u", "b", 9), ("v", "b", 10), ("v", "c", 11))
     with Scope(warehouse) as scope:
@@ -182,9 +192,9 @@ def test_nothing_after_the_cut_changes_what_is_chosen(studied, tmp_path):
         assert first.equals(second)
 
 
-def tiny_site(warehouse, readers, days, title="red news"):
+def tiny_site(warehouse, readers, days, title="red news", section=None):
     stories = [{"article_id": f"s{day}", "title": title, "published_at": at(days=day)} for day in range(days)]
-    insert(warehouse, "raw_articles", stories)
+    insert(warehouse, "raw_articles", [story | {"section": section} for story in stories])
     read(warehouse, *((f"u{i}", f"s{day}", day) for i in range(readers) for day in range(days)))
 
 
@@ -194,6 +204,14 @@ def test_one_reader_with_one_signal_gets_a_result_and_the_reason_for_the_gap(db,
     done = cli("study", "reads", "--format", "json")
     assert "l2_joint is skipped: it needs two signals" in done.stderr
     assert {row["model"] for row in json.loads(done.stdout)} & {*PAPER_ORDER} == {*PAPER_ORDER} - {"l2_joint"}
+
+
+def test_sections_stand_in_for_feeds_and_the_run_says_so(db):
+    with open_warehouse(db) as warehouse:
+        tiny_site(warehouse, readers=2, days=10, section="sport")
+    run = newsrec.study_reads(db=db)
+    assert set(run.metrics["feature_set"]) == {"title", "title+feed"}
+    assert stored(db, "select verdict from study_findings where claim like '%section stands in%'").item() != "untested"
 
 
 def test_past_a_number_of_readers_the_study_samples_and_says_so(db, monkeypatch):

@@ -37,8 +37,9 @@ class Claim:
     is_about_best: bool = False  # then it cannot partly hold while any rival's F is higher
 
 
-def claims(text: str) -> list[Claim]:
+def claims(text: str, stand_in: object = None) -> list[Claim]:
     """The conclusions that compare models, on the text of table 1, and those that compare texts."""
+    feed = f"The feed's title (here the {stand_in} stands in for it)" if stand_in else "The feed's title"
 
     def beat(winners: list[str], losers: list[str]) -> list[tuple[Contender, Contender]]:
         return [((winner, text), (loser, text)) for winner, loser in product(winners, losers)]
@@ -56,16 +57,18 @@ def claims(text: str) -> list[Claim]:
         Claim("Naive Bayes beats logistic regression.", beat(["naive_bayes"], ["logistic"])),
         Claim("The lasso improves logistic regression.", beat(["l1_logistic"], ["logistic"])),
         Claim("The classifiers beat k-means and collaborative filtering.", beat(PAPER_ORDER[:4], PAPER_ORDER[4:])),
-        Claim("The feed's title improves on the story's title alone.", helps(FEED, TITLE), "both titles and feeds"),
+        Claim(f"{feed} improves on the story's title alone.", helps(FEED, TITLE), "titles, and feeds or sections"),
         Claim("Full text does a little better than titles.", helps(FULL, text), "both titles and longer text"),
         Claim("A topic model should improve on words (future work).", beat(["lda"], PAPER_ORDER)),
         Claim("The models beat most-read and new-first (not tried in the paper).", beat(PAPER_ORDER, _BASELINES)),
     ]
 
 
-def findings(text: str, metrics: pl.DataFrame, differences: pl.DataFrame, curves: pl.DataFrame) -> pl.DataFrame:
-    """Rows for `study_findings`."""
-    judged = [_judge(claim, differences) for claim in claims(text)]
+def findings(
+    text: str, metrics: pl.DataFrame, differences: pl.DataFrame, curves: pl.DataFrame, stand_in: object = None
+) -> pl.DataFrame:
+    """Rows for `study_findings`. `stand_in` names what was taken for feeds, if the data has none."""
+    judged = [_judge(claim, differences) for claim in claims(text, stand_in)]
     rows = [_ordering(metrics.filter(metric="f1", feature_set=text)), *judged, _more_days(curves)]
     return pl.DataFrame(rows, ["claim", "verdict", "evidence"], orient="row").with_row_index("position", 1)
 

@@ -35,6 +35,14 @@ class Plan:
         return len(self.test.user_ids)
 
 
+def stand_in_for_feeds(scope: Scope, run: RunWriter) -> None:
+    """If no story names its feed or outlet, the scope takes each story's section for it."""
+    if scope.value("select count(source) = 0 and count(section) > 0 from articles"):
+        scope.replace("articles", "select * replace (section as source) from articles")
+        run.settings["feed"] = "section"
+        run.note("The stories name no feed or outlet, so each one's section stands in for the paper's feed title.")
+
+
 def make_plan(scope: Scope, run: RunWriter, test_from: Moment | None, test_days: int) -> Plan:
     """Set the scope's cut, and record the plan in the run. Refuses data that the study cannot run on."""
     scope.materialise("task_periods")

@@ -17,7 +17,7 @@ from newsrec.progress import step
 from newsrec.studies.reads.baselines import baselines
 from newsrec.studies.reads.findings import TABLE_1, claims, findings
 from newsrec.studies.reads.measures import Rule, choose_rule, reader_totals
-from newsrec.studies.reads.plan import Plan, make_plan
+from newsrec.studies.reads.plan import Plan, make_plan, stand_in_for_feeds
 from newsrec.studies.reads.topics import fit_topics
 from newsrec.studies.reads.trial import Trial
 from newsrec.studies.reads.tuning import Choices, tune
@@ -51,6 +51,7 @@ def study_reads(
         raise NewsrecError(f"--clusters must be from 1 to {MOST_CLUSTERS}; got {clusters}.")
     with open_warehouse(db) as warehouse, Scope(warehouse) as scope, record_run(warehouse, "study reads", {}) as run:
         with step("Reading the stories and reads"):
+            stand_in_for_feeds(scope, run)
             fit_words(scope, language)
             plan = make_plan(scope, run, test_from, test_days)
         return run.result(_Study(scope, run, plan, clusters).carry_out())
@@ -86,7 +87,7 @@ class _Study:
         run.add("metric_differences", differences)
         run.add("reads_curves", curves)
         run.add("reads_paper_figures", TABLE_1.unpivot(index="model", variable_name="metric"))
-        run.add("study_findings", findings(plan.main_text, metrics, differences, curves))
+        run.add("study_findings", findings(plan.main_text, metrics, differences, curves, run.settings.get("feed")))
         return metrics.select("task", pl.exclude("task", "slice"))
 
     def _read(self, text: str) -> tuple[ReadsData, ReadsData]:

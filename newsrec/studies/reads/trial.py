@@ -19,18 +19,19 @@ _CANDIDATES = """
     select article_id, available_at >= $1 as is_new from articles
     where available_at < $2 and coalesce(withdrawn_at > $1, true)
         and (available_at >= $1 or article_id in (
-            select article_id from first_reads where due_at < $1 and due_at >= $1 - ($2 - $1)))
+            select article_id from first_reads anti join bots using (user_id)
+            where due_at < $1 and due_at >= $1 - ($2 - $1)))
     order by article_id
 """
 _READS = """
-    select user_id, article_id, read_at >= $1 as is_outcome from first_reads
+    select user_id, article_id, read_at >= $1 as is_outcome from first_reads anti join bots using (user_id)
     where read_at < $1 or due_at < $2
 """
 
 
 @dataclass(frozen=True)
 class Trial:
-    """Readers who read both before and during the days, and the stories that each could have read."""
+    """Readers, but no bots, who read both before and during the days, and the stories that each could have read."""
 
     start: datetime
     user_ids: pl.Series
@@ -66,6 +67,7 @@ def _columns(matrix: sparse.csr_array, row: int) -> Rows:
 
 
 def read_trial(scope: Scope, start: datetime, days: int) -> Trial:
+    scope.materialise("first_reads", "bots")
     period = start, start + timedelta(days)
     article_ids, is_new = scope.frame(_CANDIDATES, *period).get_columns()
     reads = scope.frame(_READS, *period)
