@@ -30,6 +30,7 @@ class Family:
     feature_set: str  # the first rating feature set that includes it
     is_own: bool  # added by the analyst
     unvouched: tuple[str, ...] = ()  # what it reads that the audit cannot date. With any, it is unverified
+    is_default: bool = True  # False if it is tagged `@on_request`: then only a run that names it learns from it
 
     @property
     def view(self) -> str:
@@ -47,9 +48,10 @@ class Family:
         )
 
 
-def families(scope: Scope) -> list[Family]:
-    """Every feature family of the scope's task, leaking or not."""
-    return [family for family in every_family(scope) if scope.views[family.view].definition.serves(scope.task.name)]
+def families(scope: Scope, *, on_request: bool = False) -> list[Family]:
+    """The feature families of the scope's task, leaking or not. `on_request` adds those that are tagged so."""
+    found = [family for family in every_family(scope) if scope.views[family.view].definition.serves(scope.task.name)]
+    return [family for family in found if family.is_default or on_request]
 
 
 def every_family(db: Connection) -> list[Family]:
@@ -58,9 +60,9 @@ def every_family(db: Connection) -> list[Family]:
     for name in sorted(name for name in views if name.startswith(FEATURE_PREFIX)):
         definition = views[name].definition
         unvouched = unvouched_inputs(db, views, name, definition.tasks[0])
-        found.append(
-            Family(name.removeprefix(FEATURE_PREFIX), definition.feature_set, definition.origin == "feature", unvouched)
-        )
+        is_own = definition.origin == "feature"
+        is_default = is_own or "on_request" not in definition.tags
+        found.append(Family(name.removeprefix(FEATURE_PREFIX), definition.feature_set, is_own, unvouched, is_default))
     return found
 
 

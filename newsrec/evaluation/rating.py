@@ -13,7 +13,9 @@ from newsrec.evaluation.request import Estimator, Request
 from newsrec.evaluation.scorecard import Entry, Scorecard
 from newsrec.families import feature_columns
 from newsrec.limits import one_blas_thread
+from newsrec.models.class_topics import topic_shares
 from newsrec.models.correction import Floats, standardiser
+from newsrec.models.ordinal import Ordinal
 from newsrec.models.plain_raters import PAPER_MODELS, fit_predict, most_frequent
 from newsrec.models.raters import MOST_ROWS, Blend, fit_auto
 from newsrec.progress import step
@@ -22,6 +24,7 @@ from newsrec.warehouse.runs import SEED
 
 BASELINES = RATINGS.baselines
 MODELS = (*BASELINES, *PAPER_MODELS, "auto")
+ON_REQUEST = ("ordinal", "lda")
 ASKING: Contender = ("linear", "novelty")  # what the paper's topic features could not beat
 LIVE_STRETCHES = 3
 SHUFFLED_ROWS, SHUFFLED_FEATURES = 1000, 10
@@ -29,7 +32,8 @@ SHUFFLED_ROWS, SHUFFLED_FEATURES = 1000, 10
 
 def compare_raters(request: Request) -> pl.DataFrame:
     """Score the test period, store everything under the request's run, and return the headline metrics."""
-    request.check_models("rating model", MODELS)
+    # An estimator may take the name of a model that would not have run.
+    request.check_models("rating model", [*MODELS, *(name for name in ON_REQUEST if name not in request.estimators)])
     check_names("feature set", request.feature_sets or [], SETS)
     frame, sets = read_sets(request)
     train, test = frame.filter(split="train"), frame.filter(split="test")
@@ -51,6 +55,7 @@ def _scores(
     request: Request, train: pl.DataFrame, test: pl.DataFrame, sets: Mapping[str, list[str]]
 ) -> Iterator[tuple[Entry, Floats]]:
     chosen, ratings = [name for name in MODELS if request.wants(name)], train["label"].to_numpy()
+    chosen += [name for name in ON_REQUEST if request.wants(name, is_default=False) and name not in request.estimators]
     baselines = {
         "most_frequent": np.full(len(test), most_frequent(ratings)),
         "mean": np.full(len(test), ratings.mean()),
@@ -63,12 +68,16 @@ def _scores(
         x, x_test = train.select(asked).to_numpy(), test.select(asked).to_numpy()
         yield Entry(*ASKING), fit_predict(PAPER_MODELS["linear"], x, ratings, x_test)
 
-    estimators = {name: model for name, model in PAPER_MODELS.items() if name in chosen} | {**request.estimators}
+    built_in = PAPER_MODELS | {"ordinal": Ordinal()}
+    estimators = {name: model for name, model in built_in.items() if name in chosen} | {**request.estimators}
     for name, columns in sets.items():
         with step("Fitting rating models", name), one_blas_thread():
             yield from _plain_scores(estimators, name, train.select(columns), ratings, test.select(columns))
             if "auto" in chosen:
                 yield from _auto_scores(request, name, columns, train, test)
+    if "lda" in chosen:
+        with step("Fitting rating models", "lda"), one_blas_thread():
+            yield from _lda_scores(request, sets, train, test)
 
 
 def _plain_scores(
@@ -111,6 +120,23 @@ def _auto_scores(
                 Entry("auto", feature_set, family.name, True),
                 _replay(request, fit_auto(train, more), more, train, test),
             )
+
+
+def _lda_scores(
+    request: Request, sets: Mapping[str, list[str]], train: pl.DataFrame, test: pl.DataFrame
+) -> Iterator[tuple[Entry, Floats]]:
+    """`auto` with the topics of each example's classes as further features, on the sets that may know of classes."""
+    timeline = request.scope.frame("select example_id, classes from rating_timeline")
+    frame = pl.concat([train, test]).join(timeline, "example_id", "left", maintain_order="left")
+    known, sets = frame["classes"].head(len(train)), {name: sets[name] for name in sets if name != "history"}
+    if not (sets and known.list.len().sum()):
+        request.run.note("lda is skipped: it needs classes, and a feature set after history.")
+        return
+    shares = topic_shares(known, frame["classes"])
+    train, test = train.hstack(shares.head(len(train))), test.hstack(shares.tail(len(test)))
+    for name, columns in sets.items():
+        more = columns + shares.columns
+        yield Entry("lda", name), _replay(request, fit_auto(train, more), more, train, test)
 
 
 def _replay(request: Request, model: Blend, columns: list[str], train: pl.DataFrame, test: pl.DataFrame) -> Floats:

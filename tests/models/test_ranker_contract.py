@@ -29,8 +29,11 @@ def data(tmp_path_factory):
     """Training, and test examples that include an unknown reader, an unknown story and an empty history."""
     db = load_site(tmp_path_factory.mktemp("site") / "site.duckdb")
     with open_warehouse(db) as warehouse, Scope(warehouse, resolve(warehouse, "click")) as scope:
-        lists, usable = pipeline.lists(scope), families(scope)
-        training = read_training(scope, training_batch(lists.filter(split="train"), scope.task), usable, usable)
+        scope.replace("story_entities", "select article_id, class as entity from article_classes")
+        lists, usable = pipeline.lists(scope), families(scope, on_request=True)
+        training = read_training(
+            scope, training_batch(lists.filter(split="train"), scope.task), usable, families(scope)
+        )
         training.reads()
         tested = lists.filter(split="test").head(20)
         stranger = pl.when(pl.int_range(pl.len()) < 4).then(pl.lit("stranger")).otherwise("user_id").alias("user_id")
@@ -48,7 +51,7 @@ def data(tmp_path_factory):
 def test_contract(data, name):
     training, examples = data
     ranker = MAKERS[name]()
-    if name == "als":
+    if name in ("als", "logistic_mf"):
         pytest.importorskip("implicit")
     assert ranker.why_not(training) is None
     scores = ranker.fit(training).score(examples)

@@ -25,14 +25,14 @@ class Als(ReadsModel):
             als = AlternatingLeastSquares(
                 64, 0.05, alpha=10, iterations=10, num_threads=limits.threads, random_state=SEED
             )
-            als.fit(_signals(self.data.crowd), show_progress=False)
+            als.fit(signals(self.data.crowd), show_progress=False)
             self._readers, self._stories = als.user_factors, als.item_factors
             if self.data.pooled:
-                self._readers = als.recalculate_user(range(self.data.reads.shape[0]), _signals(self.data))
+                self._readers = als.recalculate_user(range(self.data.reads.shape[0]), signals(self.data))
 
     def _score(self, rows: Rows) -> Floats:
         return self._stories @ self._readers[rows].T
 
 
-def _signals(data: ReadsData) -> sparse.csr_matrix:
+def signals(data: ReadsData) -> sparse.csr_matrix:
     return sparse.csr_matrix(data.reads + data.strong)

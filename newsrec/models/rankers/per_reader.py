@@ -17,6 +17,7 @@ class PerReader(Ranker):
 
     def __init__(self, factory: Callable[[], ReadsModel]) -> None:
         self.model = factory()
+        self.is_default = self.model.is_default
 
     def why_not(self, training: Training) -> str | None:
         return self.model.why_not(training.reads())

@@ -61,6 +61,7 @@ class ReadsModel(ABC):
     """A model for each reader. `fit` prepares what readers share; a reader's own model is fitted when scored."""
 
     data: ReadsData
+    is_default = True  # as for a ranker
 
     def why_not(self, data: ReadsData) -> str | None:
         """The reason that the model cannot run on this data, if there is one."""
@@ -95,6 +96,15 @@ class ReadsModel(ABC):
     @abstractmethod
     def _score(self, rows: Rows) -> Floats:
         """Stories x readers, for one batch of readers."""
+
+
+class FromCrowd(ReadsModel):
+    """A model of who read what, with no text, that is compared only when asked for."""
+
+    is_default = False
+
+    def why_not(self, data: ReadsData) -> str | None:
+        return None if data.crowd.reads.nnz else "it needs reads before the cut"
 
 
 def dense_columns(rows: sparse.csr_array) -> Floats:
