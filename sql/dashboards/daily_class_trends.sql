@@ -1,5 +1,13 @@
--- One row is a class on a day. A story counts under each of its classes, so classes do not add up to the whole.
--- stories: How many of its stories were shown, read or rated that day.
+-- One row is a class on a day. A story counts under each of its classes, so a sum over classes double-counts.
+-- For the site's totals, sum `daily_section_trends`.
+-- stories: How many of its stories were shown, read or rated that day. Summed over days or classes, they double-count.
+-- reads: First reads of its stories. Summed over classes, they double-count.
+-- shown: Showings of its stories. Summed over classes, they double-count.
+-- clicks: Clicks on its stories. Summed over classes, they double-count.
+-- ratings: Ratings of its stories. Summed over classes, they double-count.
+-- logs: The kinds of log that cover the day. Counts compare only between days with the same logs.
+-- log_change: Which kind of log starts or ends on the day, if any. Counts may jump for that reason alone.
+-- @optional logs log_change
 select
     d.day,
     c.class,
@@ -9,7 +17,10 @@ select
     sum(d.clicks)::bigint as clicks,
     sum(d.clicks) / nullif(sum(d.shown), 0) as click_rate,
     sum(d.ratings)::bigint as ratings,
-    sum(d.rating_total) / nullif(sum(d.ratings), 0) as mean_rating
+    sum(d.rating_total) / nullif(sum(d.ratings), 0) as mean_rating,
+    any_value(l.logs) as logs,
+    any_value(l.log_change) as log_change
 from story_days as d
 inner join story_classes as c on d.article_id = c.article_id
+left join log_days as l on d.day = l.day
 group by d.day, c.class

@@ -1,40 +1,39 @@
--- One row is a headline metric of a model, in the latest run of each kind.
+-- One row is a model's main metric, in the latest run of each kind and interval. The others are in `latest_metrics`.
+-- contest: The kind of run, its interval and its metric. Values compare only within one contest.
+-- entry: The model, and its feature set if the run has several.
 -- kind: Such as `compare rating` or `study reads`.
 -- started_at: When the run began (UTC).
 -- replay: What features could learn in the test period: live, exposure or frozen.
--- rank: 1 for the best value of this metric in the run; null for a metric that has no better or worse.
+-- rank: 1 for the best value in the run.
 -- is_simulated: Whether the file holds made-up rows, as the demo's does.
-with latest as (
-    select run_id, kind, started_at, settings ->> 'replay' as replay
-    from runs
-    qualify run_id = max(run_id) over (partition by kind)
-),
-
-signed as (
-    select
-        *,
-        case
-            when metric in ('mse', 'rmse', 'mae') then value
-            when regexp_matches(metric, '^(auc|mrr|ndcg|recall|precision|f1|hit)') then -value
-        end as loss
-    from metrics
-    where slice = 'all'
+-- every: How often the run's lists were remade, such as 1h; null for a task that has no interval.
+-- @optional every contest entry
+with main as (
+    select * from latest_metrics
+    -- Of these, the first that the run has.
+    qualify metric = arg_min(metric, list_position(['mse', 'f1', 'auc', 'ndcg@10'], metric)) over (partition by run_id)
 )
 
 select
-    m.run_id,
-    latest.kind,
-    latest.started_at,
-    m.task,
-    latest.replay,
-    m.metric,
-    case when m.loss is not null then rank() over (partition by m.run_id, m.metric order by m.loss) end as rank,
-    m.model,
-    m.feature_set,
-    m.value,
-    m.low,
-    m.high,
-    m.n,
-    (select count_if(sources.is_simulated) > 0 from sources) is true as is_simulated
-from signed as m
-inner join latest on m.run_id = latest.run_id
+    run_id,
+    kind,
+    started_at,
+    task,
+    replay,
+    metric,
+    rank,
+    model,
+    feature_set,
+    value,
+    low,
+    high,
+    n,
+    is_simulated,
+    every,
+
+    concat(kind, ' every ' || every, ': ', metric) as contest,
+    case
+        when count(distinct feature_set) over (partition by run_id) > 1 then model || ' (' || feature_set || ')'
+        else model
+    end as entry
+from main

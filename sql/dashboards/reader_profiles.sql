@@ -9,15 +9,16 @@
 -- is_bot: Whether the reader is in `bots`.
 with totals as (
     select
-        user_id,
-        min(occurred_at) as first_at,
-        max(occurred_at) as last_at,
-        count(distinct occurred_at::date) as days,
-        count(*) filter (kind = 'settled') as shown,
-        count(*) filter (kind = 'click') as clicks,
-        count(*) filter (kind = 'rating') as ratings,
-        avg(value) filter (kind = 'rating') as mean_rating
-    from logged_facts
+        f.user_id,
+        min(f.occurred_at) as first_at,
+        max(f.occurred_at) as last_at,
+        count(distinct date_add(f.occurred_at, to_minutes(o.offset_minutes))::date) as days,
+        count(*) filter (f.kind = 'settled') as shown,
+        count(*) filter (f.kind = 'click') as clicks,
+        count(*) filter (f.kind = 'rating') as ratings,
+        avg(f.value) filter (f.kind = 'rating') as mean_rating
+    from logged_facts as f
+    asof join utc_offsets as o on f.occurred_at >= o.starts_at
     group by all
 ),
 

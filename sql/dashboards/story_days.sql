@@ -1,23 +1,21 @@
--- One row is a story on a day (UTC) on which something happened to it. Bots are left out. Every count adds up.
+-- One row is a story on a day on which something happened to it. Bots are left out. Every count adds up.
 -- rating_total: The sum of the ratings.
+-- @cache
 with activity as (
+    select article_id, day, count(*) as reads from audience_reads
+    group by all
+    union all by name
+    select article_id, day, count(*) as shown, count(*) filter (is_clicked) as clicks from audience_showings
+    group by all
+    union all by name
     select
         r.article_id,
-        case when (select s.is_temporal from settings as s) then r.read_at::date end as day,
-        count(*) as reads
-    from first_reads as r
-    anti join bots on r.user_id = bots.user_id
-    group by all
-    union all by name
-    select i.article_id, i.shown_at::date as day, count(*) as shown, count(*) filter (i.is_clicked) as clicks
-    from impressions as i
-    anti join bots on i.user_id = bots.user_id
-    where i.is_clicked is not null and i.is_shown is not false
-    group by all
-    union all by name
-    select r.article_id, r.rated_at::date as day, count(*) as ratings, sum(r.rating) as rating_total
+        (r.rated_at + to_minutes(o.offset_minutes))::date as day,
+        count(*) as ratings,
+        sum(r.rating) as rating_total
     from ratings as r
     anti join bots on r.user_id = bots.user_id
+    asof join utc_offsets as o on r.clock_at >= o.starts_at
     where r.is_first
     group by all
 )

@@ -1,4 +1,5 @@
 -- One row is a story and how it has done over all time. Bots are left out. This sees the future: it is no feature.
+-- click_rate: clicks / shown, however few. To rank stories, use `story_click_rates`.
 -- last_read_on: The last day on which a reader first opened it.
 select
     a.article_id,

@@ -61,7 +61,7 @@ def test_data_quality_counts_each_finding_against_what_was_checked(site):
     assert found["lists have no click"] == found["ratings repeat a reader and story"] == (1, 2)
 
 
-def test_the_leaderboard_ranks_the_latest_run_by_each_metrics_direction(warehouse):
+def test_the_latest_run_is_ranked_by_each_metrics_direction(warehouse):
     warehouse.execute("""
         insert into runs
         select range, 'compare rating', '2024-01-01', 1, '{}', 0, '', '{}', '{}', '{}', [] from range(1, 3);
@@ -70,7 +70,26 @@ def test_the_leaderboard_ranks_the_latest_run_by_each_metrics_direction(warehous
         from runs, (values ('mse'), ('auc'), ('coverage@10')) as m (metric),
             (values ('low', 1), ('high', 2)) as v (model, value)
     """)
-    assert warehouse.rows("select run_id, metric, model from leaderboard where rank = 1 order by all") == [
+    assert warehouse.rows("select run_id, metric, model from latest_metrics where rank = 1 order by all") == [
         (2, "auc", "high"),
         (2, "mse", "low"),
+    ]
+    assert warehouse.rows("select contest, entry from leaderboard order by rank") == [
+        ("compare rating: mse", "low"),
+        ("compare rating: mse", "high"),
+    ]
+
+
+def test_the_leaderboard_tells_intervals_apart(warehouse):
+    warehouse.execute("""
+        insert into runs
+        select run_id, 'compare topn', '2024-01-01', 1, {'every': every}, 0, '', '{}', '{}', '{}', []
+        from (values (1, '1h'), (2, '1d'), (3, '1h')) as r (run_id, every);
+        insert into metrics by name
+        select run_id, 'topn' as task, 'auto' as model, '' as feature_set, 'all' as slice, metric, 1 as value, 1 as n
+        from runs, (values ('mrr'), ('ndcg@10')) as m (metric)
+    """)
+    assert warehouse.rows("select run_id, contest from leaderboard order by 1") == [
+        (2, "compare topn every 1d: ndcg@10"),
+        (3, "compare topn every 1h: ndcg@10"),
     ]

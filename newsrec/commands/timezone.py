@@ -1,0 +1,20 @@
+from typing import Annotated
+
+import typer
+
+from newsrec.commands._options import Db
+from newsrec.commands._screen import echo
+from newsrec.paths import DEFAULT_DB
+
+app = typer.Typer()
+
+
+@app.command(epilog="Example: newsrec timezone Europe/Berlin")
+def timezone(
+    zone: Annotated[str | None, typer.Argument(metavar="[ZONE]", help="Leave it out to see the current one.")] = None,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Set the site's time zone, by which dashboards count days."""
+    from newsrec.workbench import site_time
+
+    echo(f"{site_time.timezone(zone, db=db)}\n")
