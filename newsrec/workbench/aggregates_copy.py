@@ -11,10 +11,11 @@ from newsrec.evaluation.slices import BY
 from newsrec.progress import log
 from newsrec.warehouse.connection import Connection, literal, quoted
 from newsrec.warehouse.file import connect
-from newsrec.warehouse.install import EDITABLE_TABLES, upgrade
+from newsrec.warehouse.install import EDITABLE_TABLES, installed_views, upgrade
 from newsrec.warehouse.rewrite import write_copy
 from newsrec.workbench.masking import mask_readers
-from newsrec.workbench.published import ALLOWED, STAMPED, compute
+from newsrec.workbench.published import ALLOWED, STAMPED, audience_by, computing
+from newsrec.workbench.shared_inputs import with_shared_inputs
 
 AGGREGATES: dict[str, list[str]] = {name: columns.split() for name, columns in ALLOWED["aggregates"].items()}
 
@@ -36,12 +37,20 @@ def write_aggregates(source: Path, copy: Path) -> None:
         db.execute(f"attach {literal(str(source.resolve()))} as {_SOURCE} (type duckdb, read_only)")
         db.execute("set enable_external_access = false")
         _borrow_tables(db, source)
-        compute(db, [*AGGREGATES, "article_classes"])
+        _compute(db, [*AGGREGATES, "article_classes"])
+        db.execute(f"create or replace temp table audience_days as {audience_by()}")
         for name, columns in AGGREGATES.items():
             rows = f"where not starts_with(slice, {literal(BY)})" if "slice" in columns else ""  # may be personal
             db.execute(f"create temp table public_{name} as select {', '.join(columns)} from {name} {rows}")
         mask_readers(db, {f"public_{name}": columns for name, columns in AGGREGATES.items()})
         write_copy(db, copy, {name: f"from public_{name}" for name in AGGREGATES} | STAMPED, only=True)
+
+
+def _compute(db: Connection, names: list[str]) -> None:
+    """Make temporary tables of these views and of the cached views that they read, so that none is computed twice."""
+    for name in with_shared_inputs(installed_views(db), names, db.value("select task from settings")):
+        with computing(name):
+            db.execute(f"create temp table {quoted(name)} as from {quoted(name)}")
 
 
 def _borrow_tables(db: Connection, source: Path) -> None:

@@ -20,32 +20,47 @@ from newsrec.warehouse.scope import Scope
 from newsrec.workbench.aggregates_copy import AGGREGATES, write_aggregates
 from newsrec.workbench.fresh_reading import open_fresh
 from newsrec.workbench.full_copy import write_full_copy
+from newsrec.workbench.superset import check_bundle, write_bundle
 
 
-def publish(file: PathLike, *, aggregates_only: bool = False, keep: Names = None, db: PathLike = DEFAULT_DB) -> Path:
-    """Write a copy in which the dashboard and clean views are tables, and swap it in whole for any earlier one.
+def publish(
+    file: PathLike,
+    *,
+    aggregates_only: bool = False,
+    keep: Names = None,
+    include: Names = None,
+    superset: PathLike | None = None,
+    db: PathLike = DEFAULT_DB,
+) -> Path:
+    """Write a copy with the dashboards, clean views and results as tables, and swap it in whole for any earlier one.
 
     It holds no logged URL and no page that is not a story. Of the other columns of logs and reader lists, it holds
-    only those in `keep`. With `aggregates_only`, it holds just the dashboards and metrics that name no reader.
+    only those in `keep`. `include` names further views to copy, such as feature views. With `aggregates_only`, it holds
+    just the dashboards and metrics that name no reader. `superset` names a zip to write: a dashboard on this copy.
     """
-    target, kept = Path(file), split_names(keep)
-    if kept and aggregates_only:
-        raise NewsrecError("A copy with aggregates only holds no row of a log, so leave out --keep.")
+    target, kept, included = Path(file), split_names(keep), [name.lower() for name in split_names(include)]
+    if (kept or included) and aggregates_only:
+        raise NewsrecError("A copy with aggregates only holds no row of a log, so leave out --keep and --include.")
     if is_same_file(target, db):
         raise NewsrecError(f"{target} is the working file. Publish to another name, such as dashboards.duckdb.")
     check_output(target, db)
+    if superset:
+        check_bundle(Path(superset), target, db)
     if target.exists() and not _is_replaceable(target):
         raise NewsrecError(f"{target} is not a published copy, so it is left alone. Choose another name, or delete it.")
     with open_warehouse(db, "read") if aggregates_only else open_fresh(db) as warehouse:
         if warehouse.value("select published_at from file_info"):
             raise NewsrecError(f"{db} is itself a published copy. Name the working file with --db.")
+        is_simulated = warehouse.value("select exists (from sources where is_simulated)")
         if aggregates_only:
             _note_overrides(warehouse)
     with step("Publishing"), swapping_database(target) as copy:
         if aggregates_only:
             write_aggregates(Path(db), copy)
         else:
-            write_full_copy(Path(db), copy, kept)
+            write_full_copy(Path(db), copy, kept, included)
+        if superset:
+            write_bundle(Path(superset), copy, target, is_simulated=is_simulated)
     return target
 
 

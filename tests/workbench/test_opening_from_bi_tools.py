@@ -16,6 +16,7 @@ from newsrec.state import refresh_if_stale
 from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.install import installed_views
 from newsrec.warehouse.settings import resolve
+from newsrec.workbench.full_copy import DASHBOARDS
 
 # Each view is copied into a temporary table of its name. That computes every column, and its readers then start there.
 SELECT_ALL = """
@@ -39,7 +40,6 @@ def reflect(name):
     return inspector.get_table_comment(name)["text"], columns
 print(json.dumps({name: reflect(name) for name in inspector.get_table_names() if name in sys.argv[2:]}))
 """
-DASHBOARDS = [file.stem for file in (ROOT / "sql" / "dashboards").glob("*.sql")]
 
 
 @pytest.fixture(scope="module")

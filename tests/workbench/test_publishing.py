@@ -10,10 +10,9 @@ from sites import load_site
 
 import newsrec
 from newsrec import NewsrecError
-from newsrec.limits import Limits
 from newsrec.warehouse.definitions import shipped_definitions
 from newsrec.warehouse.file import open_warehouse
-from newsrec.warehouse.install import shipped_tables
+from newsrec.workbench.full_copy import DASHBOARDS
 from newsrec.workbench.published import ALLOWED
 
 READERS = ["zq-reader-one", "9007199254740993", "U3794"]
@@ -38,27 +37,52 @@ def everything_in(copy):
     return (copy.read_bytes() + str(rows).encode()).lower()
 
 
-def test_dashboards_become_tables_and_feature_views_do_not(db, tmp_path):
+def names_in(copy, kind):
+    return set(newsrec.sql(f"select {kind}_name from duckdb_{kind}s() where not internal", db=copy).to_series())
+
+
+def test_a_copy_holds_the_public_names_as_tables_and_nothing_else(db, tmp_path):
     read(db, *READERS)
-    newsrec.sql("insert into forgotten_readers values ('salt', 'hash')", db=db, write=True)
     copy = newsrec.publish(tmp_path / "bi.duckdb", db=db)
-    tables = set(newsrec.sql("select table_name from duckdb_tables()", db=copy).to_series())
-    assert {"story_performance", "reader_profiles", "articles", "data_period"} <= tables
-    assert not [name for name in tables if name.startswith("features_")]
+    assert names_in(copy, "table") == {*DASHBOARDS, *ALLOWED["always"].split(), "file_info"}
+    assert names_in(copy, "view") == set()
+    assert len(names_in(copy, "table")) + len(ALLOWED["if_any_rows"].split()) <= 70
     assert newsrec.sql("select count(*) from events", db=copy).item() == 3
-    assert newsrec.sql("from forgotten_readers", db=copy).is_empty()
     assert newsrec.sql("select published_at from file_info", db=db).item() is None
     assert sorted(path.name for path in tmp_path.iterdir()) == ["bi.duckdb", "newsrec.duckdb"]
     with pytest.raises(NewsrecError, match="published copy"):
         newsrec.aliases_add("a", "b", db=copy)
 
 
-@pytest.mark.parametrize(("batch_rows", "is_table"), [(10**6, True), (100, False)])
-def test_what_features_read_is_stored_if_it_is_small_and_gives_the_same_rows(db, monkeypatch, batch_rows, is_table):
-    monkeypatch.setattr(Limits, "batch_rows", batch_rows)
-    copy = newsrec.publish(db.with_name("bi.duckdb"), db=load_site(db))
-    assert ("examples" in newsrec.sql("select table_name from duckdb_tables()", db=copy).to_series()) == is_table
-    assert_frame_equal(*(newsrec.sql("from features_ranks order by example_id", db=file) for file in (db, copy)))
+def test_further_views_are_included_on_request_and_own_views_stay_if_they_work(db, caplog):
+    own = """
+        create view my_ranks as from features_ranks; create view my_urls as select url from raw_events;
+        create schema mine; create view mine.reads as select count(*) from events; create view mine.urls as from my_urls
+    """
+    newsrec.sql(own, db=load_site(db), write=True)
+    with caplog.at_level("INFO", "newsrec"):
+        copy = newsrec.publish(db.with_name("bi.duckdb"), db=db, include="features_ranks,class_aliases")
+    assert names_in(copy, "view") == {"my_ranks", "reads"}
+    assert 'your view "main"."my_urls" is left out' in caplog.text
+    for query in ("from my_ranks order by example_id", "from mine.reads", "from class_aliases"):
+        assert_frame_equal(*(newsrec.sql(query, db=file) for file in (db, copy)))
+    with pytest.raises(NewsrecError, match="no view or table to include named 'raw_events'"):
+        newsrec.publish(copy, db=db, include="raw_events")
+
+
+def test_a_readers_column_reaches_audience_days_only_if_it_is_kept(db, tmp_path):
+    readers = pl.DataFrame(
+        {"user_id": ["ann", "bob", "cy"], "plan": ["gold", "gold", "free"], "phone": ["hush", "2", "3"]}
+    )
+    newsrec.load([readers, readers.select("user_id", article_id=pl.lit("a"), timestamp=at())], db=db)
+    for options, columns, rows in (
+        ({"keep": "plan"}, "reader_plan, readers", [("free", 1), ("gold", 2)]),
+        ({}, "readers", [(3,)]),
+        ({"aggregates_only": True}, "readers", [(3,)]),
+    ):
+        copy = newsrec.publish(tmp_path / "bi.duckdb", db=db, **options)
+        assert newsrec.sql(f"select {columns} from audience_days order by 1", db=copy).rows() == rows
+        assert b"hush" not in everything_in(copy)
 
 
 @pytest.mark.parametrize("read_only", [True, False])
@@ -113,7 +137,7 @@ def test_aggregates_hold_no_reader_id_wherever_it_was_put(db, tmp_path):
     assert newsrec.sql("select title, reads from story_performance where article_id = 'a1'", db=copy).rows() == [
         ("By [reader]", 3)
     ]
-    with pytest.raises(NewsrecError, match="aggregates only"):
+    with pytest.raises(NewsrecError, match="working file"):
         newsrec.views_list(db=copy)
 
 
@@ -187,6 +211,7 @@ def test_a_full_copy_holds_no_evidence_and_only_the_columns_that_are_named(db, t
         values (1, 'x', 'x', 'x', now(), ['hush']);
         insert into recommendations (made_at, user_id, rank, article_id, score, reason, is_fallback)
         values (now(), 'ann', 1, 'hush', 0, '', false);
+        insert into forgotten_readers values ('hush', 'hush');
         create table mine as select 42 as answer
         """,
         db=db,
@@ -199,11 +224,3 @@ def test_a_full_copy_holds_no_evidence_and_only_the_columns_that_are_named(db, t
         assert newsrec.sql(query, db=copy).rows() == [(extra, "city", 42)]
     with pytest.raises(NewsrecError, match="Did you mean 'plan'"):
         newsrec.publish(copy, db=db, keep="plam")
-
-
-def test_each_shipped_table_is_allowed_or_known_to_be_left_out():
-    allowed = {"file_info", *ALLOWED["whole"].split(), *ALLOWED["loaded"]}
-    private = {"broken_views", "forgotten_readers", "pages", "rejected_rows", "remembered_options", "stored_models"}
-    bookkeeping = {"repeated_rows", "source_revisions", "state_inputs"}
-    state = {f"stored_{name}" for name, definition in shipped_definitions().items() if definition.is_stored}
-    assert (shipped_tables() | state) - private - bookkeeping == allowed
