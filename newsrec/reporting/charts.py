@@ -6,6 +6,7 @@ A row's `role` names its colour, which means the same in every chart: see the to
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date, timedelta
 from functools import partial
 from math import dist
 from typing import Any, TypeAlias
@@ -132,6 +133,42 @@ def lines(rows: Sequence[Row], x_axis: str, y_axis: str, *, log_x: bool = False,
         {"transform": [{"filter": "!datum.is_thin"}], "mark": {"type": "point", "size": 35}},
     ]
     return _chart(rows, layers, HEIGHT, encoding=encoding)
+
+
+def daily_bars(rows: Sequence[Row], axis: str, stacking: Sequence[str], marked: Sequence[date]) -> Spec:
+    """A bar for each `day`: its rows' `value`s, with the roles in the order of `stacking`. Marked days get a line."""
+    tops: dict[date, float] = {}
+    bars = []
+    for row in sorted(rows, key=lambda row: stacking.index(row["role"])):
+        day, bottom = row["day"], tops.get(row["day"], 0)
+        tops[day] = bottom + row["value"]
+        place = {"day": f"{day - timedelta(days=1)}T14:00Z", "end": f"{day}T10:00Z"}  # around the day's tick
+        bars.append(place | {"role": row["role"], "bottom": bottom, "top": tops[day]})
+    x = _days(rows)
+    encoding = {"x": x, "x2": {"field": "end"}, "y": _scale("top", axis), "y2": {"field": "bottom"}, "color": _COLOUR}
+    layers: list[Spec] = [
+        {"mark": "rect", "encoding": encoding},
+        {
+            "data": {"values": [{"day": str(day)} for day in marked]},
+            "mark": {"type": "rule", "color": "var(--ink)", "strokeDash": [3, 3]},
+            "encoding": {"x": x},
+        },
+    ]
+    return _chart(bars, layers, 200)
+
+
+def daily_shares(rows: Sequence[Row], axis: str) -> Spec:
+    """A line of `value`, as a percentage, against `day` for each role."""
+    encoding = {"x": _days(rows), "y": _scale("value", axis) | {"axis": {"format": ".2~p"}}, "color": _COLOUR}
+    layer = {"mark": {"type": "line", "strokeWidth": 2, "strokeJoin": "round"}, "encoding": encoding}
+    return _chart([row | {"day": str(row["day"])} for row in rows], [layer], 170)
+
+
+def _days(rows: Sequence[Row]) -> Spec:
+    days = sorted({row["day"] for row in rows})
+    ticks = [str(day) for day in days[:: len(days) // 5 + 1]]
+    axis = {"values": ticks, "format": "%-d %b", "grid": False, "labelColor": "var(--muted)", "labelPadding": 5}
+    return {"field": "day", "type": "temporal", "title": None, "scale": {"type": "utc"}, "axis": axis}
 
 
 def scatter(rows: Sequence[Row], x_axis: str, y_axis: str) -> Spec:
