@@ -12,7 +12,7 @@ from newsrec.names import Names, split_names
 from newsrec.paths import DEFAULT_DB, PathLike, is_same_file
 from newsrec.progress import log, step
 from newsrec.warehouse.connection import Connection
-from newsrec.warehouse.file import connect, open_warehouse
+from newsrec.warehouse.file import CONFIG, open_warehouse
 from newsrec.warehouse.install import installed_views
 from newsrec.warehouse.outputs import check_output
 from newsrec.warehouse.rewrite import swapping_database
@@ -73,15 +73,17 @@ def _note_overrides(warehouse: Connection) -> None:
 
 
 def _is_replaceable(target: Path) -> bool:
-    with suppress(NewsrecError):
+    with suppress(duckdb.Error):
         return target.is_file() and (target.stat().st_size == 0 or _is_published(target))
     # A dashboard that has the file open for writing locks us out of it, but not out of a snapshot.
-    with suppress(NewsrecError, OSError), TemporaryDirectory() as folder:
+    with suppress(duckdb.Error, OSError), TemporaryDirectory() as folder:
         return _is_published(Path(shutil.copy(target, Path(folder) / "snapshot.duckdb")))
     return False
 
 
 def _is_published(path: Path) -> bool:
-    with connect(path, read_only=True) as con, suppress(duckdb.ProgrammingError):
+    config = CONFIG | {"enable_external_access": False}
+    # Not `connect`, which would wait for a dashboard to let go.
+    with duckdb.connect(f"duckdb:{path.resolve()}", True, config) as con, suppress(duckdb.ProgrammingError):
         return bool(con.sql("from file_info where published_at is not null").fetchall())
     return False
