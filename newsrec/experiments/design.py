@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from newsrec.errors import check_names
+from newsrec.errors import NewsrecError, check_names
 from newsrec.warehouse.connection import Connection
+
+MOST_DAYS = 365
 
 
 @dataclass(frozen=True)
@@ -34,3 +36,8 @@ def stored_experiment(db: Connection, name: str) -> Experiment:
     row = db.frame("from experiments where experiment = $1", name).row(0, named=True)
     arms = db.rows("select arm, model, rules, share from experiment_arms where experiment = $1 order by position", name)
     return Experiment(**row, arms=[Arm(*arm) for arm in arms])
+
+
+def check_days(days: int | None) -> None:
+    if days is not None and not 1 <= days <= MOST_DAYS:
+        raise NewsrecError(f"--days must be from 1 to {MOST_DAYS}; got {days}.")

@@ -3,50 +3,97 @@
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
 from pathlib import Path
 
 import polars as pl
 
 from newsrec.errors import NewsrecError, check_names
-from newsrec.experiments.design import Arm
+from newsrec.experiments.design import check_days, stored_experiment
+from newsrec.experiments.outcomes import METRICS, event_kinds
+from newsrec.experiments.shares import MOST_ARMS, Shares, arm_shares
 from newsrec.models.rankers import RANKERS
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.warehouse.file import open_warehouse
-from newsrec.warehouse.settings import utc_now
+from newsrec.warehouse.settings import Moment, to_utc, utc_now
 
+_NAME = re.compile(r"\w[\w.-]{0,59}")
 _ARM = re.compile(r"([^=]*)=([^:]+)(?::(.+))?")
 
 
 def experiment_start(
     name: str,
-    arms: Iterable[str] | Mapping[str, str],
+    arms: str | Iterable[str] | Mapping[str, str],
     *,
     db: PathLike = DEFAULT_DB,
-    shares: Iterable[float] | None = None,
+    shares: Shares = None,
     metric: str = "clicks",
     days: int | None = None,
 ) -> pl.DataFrame:
-    """Set up a live test, and return its arms. It begins with the first lists of `recommend(experiment=name)`."""
-    texts = [f"{arm}={served}" for arm, served in arms.items()] if isinstance(arms, Mapping) else list(arms)
-    given = list(shares) if shares else [1.0] * len(texts)
-    parsed = [_parsed(text, share / sum(given)) for text, share in zip(texts, given, strict=True)]
+    """Set up a live test, and return its arms. It begins with the first lists of `recommend(experiment=name)`.
+
+    An arm is `NAME=MODEL` or `NAME=MODEL:RULES.toml`, and the first is the control. `metric` decides the test.
+    With `days`, only that many count, and the result at their end is much sharper than an open-ended test's.
+    """
+    _check_name("An experiment", name)
+    check_days(days)
+    if isinstance(arms, Mapping):
+        arms = [f"{arm}={served}" for arm, served in arms.items()]
+    parsed = [_parsed(text) for text in ([arms] if isinstance(arms, str) else arms)]
+    if not 2 <= len(parsed) <= MOST_ARMS:
+        raise NewsrecError(f"Give from 2 to {MOST_ARMS} arms, as in --arm control=most_read --arm new=auto.")
+    rows = pl.DataFrame(parsed, {"arm": pl.String, "model": pl.String, "rules": pl.String}, orient="row")
+    if repeated := rows["arm"].filter(rows["arm"].is_duplicated()).to_list():
+        raise NewsrecError(f"Two arms are named '{repeated[0]}'.")
+    rows = rows.with_columns(share=pl.Series(arm_shares(shares, rows["arm"].to_list())))
+
     with open_warehouse(db) as warehouse, warehouse.transaction():
+        check_names("metric", [metric := metric.strip().lower()], [*METRICS, *event_kinds(warehouse)])
         if warehouse.rows("from experiments where experiment = $1", name):
             raise NewsrecError(f"There is already an experiment named '{name}'. Give the new one another name.")
         row = {"experiment": name, "salt": name, "metric": metric, "days": days, "created_at": utc_now()}
         warehouse.append("experiments", pl.DataFrame([row]))
-        rows = pl.DataFrame(map(asdict, parsed)).with_row_index("position", 1)
-        warehouse.append("experiment_arms", rows.with_columns(experiment=pl.lit(name)))
+        warehouse.append("experiment_arms", rows.with_row_index("position", 1).with_columns(experiment=pl.lit(name)))
     return rows
 
 
-def _parsed(text: str, share: float) -> Arm:
+def experiment_stop(name: str, *, db: PathLike = DEFAULT_DB, keep: str | None = None, at: Moment | None = None) -> str:
+    """End a live test, by default now. From then on every reader gets the arm `keep`, by default the control.
+
+    Stopping it again changes only what is given. Returns the arm that is kept.
+    """
+    with open_warehouse(db) as warehouse:
+        experiment = stored_experiment(warehouse, name)
+        arms = [arm.arm for arm in experiment.arms]
+        check_names("arm", [kept := keep or experiment.kept_arm or arms[0]], arms)
+        stopped_at = to_utc(at, "--at") if at else experiment.stopped_at or utc_now()
+        change = "update experiments set stopped_at = $2, kept_arm = $3 where experiment = $1"
+        warehouse.execute(change, name, stopped_at, kept)
+    return kept
+
+
+def experiment_list(*, db: PathLike = DEFAULT_DB) -> pl.DataFrame:
+    """A row for each arm of each live test, the latest test first."""
+    with open_warehouse(db, "read") as warehouse:
+        return warehouse.frame(
+            "select * exclude (created_at, position) from experiment_overview order by created_at desc, position"
+        )
+
+
+def _check_name(what: str, name: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise NewsrecError(
+            f"{what} needs a name of up to 60 letters, digits, dots, dashes and underscores; got '{name}'."
+        )
+
+
+def _parsed(text: str) -> tuple[str, str, str | None]:
+    """An arm's name, model and rules."""
     if not (found := _ARM.fullmatch(text.strip())):
         raise NewsrecError(f"Write an arm as NAME=MODEL or NAME=MODEL:RULES.toml; got '{text}'.")
     name, model, file = found[1].strip(), found[2].strip().lower(), found[3]
+    _check_name("An arm", name)
     check_names("model", [model], RANKERS)
-    return Arm(name, model, _rules(Path(file)) if file else None, share)
+    return name, model, _rules(Path(file).expanduser()) if file else None
 
 
 def _rules(file: Path) -> str:

@@ -43,3 +43,30 @@ comment on table assignments is 'One row puts a reader, or a cookie that has not
 comment on column assignments.experiment is 'The live test.';
 comment on column assignments.arm is 'Their arm.';
 comment on column assignments.assigned_at is 'The time that their first list was for (UTC).';
+
+create table if not exists experiment_metrics (
+    run_id integer not null,
+    metric varchar not null,
+    arm varchar not null,
+    readers bigint not null,
+    value double,
+    lift double,
+    low double,
+    high double,
+    weekly double,
+    weekly_low double,
+    weekly_high double,
+    finding varchar not null
+);
+comment on table experiment_metrics is 'One row is a metric in an arm of a live test, as one `experiment read` found it.';
+comment on column experiment_metrics.metric is 'clicks, click_rate, reads, return_days, or a kind of event.';
+comment on column experiment_metrics.arm is 'The arm.';
+comment on column experiment_metrics.readers is 'How many readers were assigned to it.';
+comment on column experiment_metrics.value is 'The mean for each of them; for click_rate, clicks / shown.';
+comment on column experiment_metrics.lift is 'Over the control, allowing for earlier behaviour: 0.1 is 10% more.';
+comment on column experiment_metrics.low is 'The bottom of the lift''s 95% interval, which allows for daily looks.';
+comment on column experiment_metrics.high is 'Its top. Both are null if the control has too few to divide by.';
+comment on column experiment_metrics.weekly is 'How many more a week there would be if all the test''s readers had this arm.';
+comment on column experiment_metrics.weekly_low is 'The bottom of the interval of `weekly`.';
+comment on column experiment_metrics.weekly_high is 'Its top.';
+comment on column experiment_metrics.finding is 'more, fewer, unclear, too few (to tell), withheld (no verdict), or control.';
