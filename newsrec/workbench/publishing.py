@@ -82,8 +82,8 @@ def _is_replaceable(target: Path) -> bool:
 
 
 def _is_published(path: Path) -> bool:
-    config = CONFIG | {"enable_external_access": False}
     # Not `connect`, which would wait for a dashboard to let go.
-    with duckdb.connect(f"duckdb:{path.resolve()}", True, config) as con, suppress(duckdb.ProgrammingError):
+    with duckdb.connect(f"duckdb:{path.resolve()}", True, CONFIG) as con, suppress(duckdb.ProgrammingError):
+        con.execute("set enable_external_access = false")
         return bool(con.sql("from file_info where published_at is not null").fetchall())
     return False
