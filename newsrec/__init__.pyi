@@ -8,6 +8,7 @@ from .reporting.document import Report as Report
 from .reporting.document import report as report
 from .serving.predicting import predict as predict
 from .serving.recommending import recommend as recommend
+from .serving.relating import related as related
 from .sources.forgetting import forget as forget
 from .sources.loading import Loaded as Loaded
 from .sources.loading import load as load

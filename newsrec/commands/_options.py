@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from newsrec.limits import set_limits
+from newsrec.tasks import TASKS
 
 
 def one_of(choices: str, help: str) -> Any:
@@ -27,6 +28,18 @@ Models = Annotated[
 TestFrom = Annotated[
     str | None,
     typer.Option(metavar="TIME", help="Start of the test period (UTC). Default: the publisher's, else the last 20%."),
+]
+TASK_NAMES = "|".join(TASKS)
+Every = Annotated[
+    str | None,
+    typer.Option(metavar="INTERVAL", help="How often lists are remade: 5m to 7d. Default: topn 1d, next 15m."),
+]
+TimeOfDay = Annotated[
+    str | None, typer.Option("--at", metavar="HH:MM", help="When in the day lists are made. Default: 00:00.")
+]
+Zone = Annotated[
+    str | None,
+    typer.Option("--timezone", metavar="ZONE", help="That of --at, such as Europe/Copenhagen. Default: UTC."),
 ]
 Replay = Annotated[
     str | None, one_of("live|exposure|frozen", "What features may learn in the test period. Default: live.")

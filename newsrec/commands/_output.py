@@ -1,5 +1,6 @@
 """Results go to stdout; notes go to stderr."""
 
+import json
 import shlex
 import shutil
 import sys
@@ -15,6 +16,8 @@ from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.progress import log, printable
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from newsrec.commands._formats import Rows
 
 _FORMATS = {".csv": "csv", ".json": "json", ".parquet": "parquet", ".txt": "table"}
@@ -67,6 +70,19 @@ def save(rows: "Rows", output: Path, format: str) -> None:
             texts = render(rows, format, exact=True, width=sys.maxsize)
             file.writelines(map(str.encode, map(printable, texts) if file.isatty() else texts))
     log.info("Wrote %s rows to %s.", f"{rows.lazy().select(pl.len()).collect().item():,}", output)
+
+
+def save_by_key(rows: "pl.DataFrame", key: str, output: Path) -> None:
+    """As one JSON object, in which each value of the column `key` has the list of its rows."""
+    import polars as pl
+
+    from newsrec.warehouse.outputs import replacing
+
+    lists = rows.group_by(key, maintain_order=True).agg(pl.struct(pl.exclude(key)).struct.json_encode().str.join(","))
+    text = "{" + ",\n".join(f"{json.dumps(name)}:[{items}]" for name, items in lists.iter_rows()) + "}\n"
+    with replacing(output) as file:
+        file.write((printable(text) if file.isatty() else text).encode())
+    log.info("Wrote %s lists to %s.", f"{len(lists):,}", output)
 
 
 def suggest(command: str, db: object) -> None:

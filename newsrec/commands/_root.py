@@ -9,7 +9,9 @@ from typer.core import TyperGroup
 from newsrec import commands
 
 # As people meet them. A command that is not named here comes last.
-ORDER = "demo run load compare study report recommend predict publish sql feature audit views aliases unload forget"
+ORDER = (
+    "demo run load compare study report recommend related predict publish sql feature audit views aliases unload forget"
+)
 
 
 class _InOrder(TyperGroup):

@@ -4,12 +4,23 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import newsrec
-from newsrec.commands._options import Db, Format, Memory, Replay, TestFrom, Threads, one_of
+from newsrec.commands._options import (
+    TASK_NAMES,
+    Db,
+    Every,
+    Format,
+    Memory,
+    Replay,
+    TestFrom,
+    Threads,
+    TimeOfDay,
+    Zone,
+    one_of,
+)
 from newsrec.commands._output import show, suggest
 from newsrec.commands._screen import echo
 from newsrec.paths import DEFAULT_DB
 from newsrec.progress import log
-from newsrec.tasks import TASKS
 
 if TYPE_CHECKING:
     import polars as pl
@@ -27,7 +38,7 @@ app.add_typer(feature, name="feature")
 def add(
     file: Annotated[Path, typer.Argument(metavar="FILE.sql", help="One SELECT of example_id and numeric columns.")],
     name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="Default: the file's name.")] = None,
-    task: Annotated[list[str] | None, one_of("|".join(TASKS), "Only for this task. Repeat it for more.")] = None,
+    task: Annotated[list[str] | None, one_of(TASK_NAMES, "Only for this task. Repeat it for more.")] = None,
     db: Db = DEFAULT_DB,
     format: Format = "table",
     threads: Threads = None,
@@ -57,7 +68,10 @@ def list_features(db: Db = DEFAULT_DB, format: Format = "table") -> None:
 
 @app.command(epilog="Example: newsrec audit --task click --replay frozen")
 def audit(
-    task: Annotated[str | None, one_of("|".join(TASKS), "Default: each that the data supports.")] = None,
+    task: Annotated[str | None, one_of(TASK_NAMES, "Default: each that the data supports.")] = None,
+    every: Every = None,
+    at: TimeOfDay = None,
+    timezone: Zone = None,
     test_from: TestFrom = None,
     replay: Replay = None,
     db: Db = DEFAULT_DB,
@@ -66,7 +80,9 @@ def audit(
     memory: Memory = None,
 ) -> None:
     """Find feature columns that see their own label or the future. Exit 1 if any column fails."""
-    if not _show_verdicts(newsrec.audit(task, db=db, test_from=test_from, replay=replay), format):
+    if not _show_verdicts(
+        newsrec.audit(task, db=db, test_from=test_from, replay=replay, every=every, at=at, timezone=timezone), format
+    ):
         raise typer.Exit(1)
     suggest("compare", db)
 

@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 import newsrec
+from newsrec.commands._list_options import Model
 from newsrec.commands._load_options import Dates, Encoding, Map, Paths, Timezone
 from newsrec.commands._options import Cluster, Db, Memory, Threads, one_of
 from newsrec.commands._output import file_format, save
@@ -22,6 +23,7 @@ def predict(
     replay: Annotated[
         str | None, one_of("exposure|frozen", "May features see what was shown? Default: exposure.")
     ] = None,
+    model: Model = None,
     map: Map = None,
     timezone: Timezone = None,
     dates: Dates = None,
@@ -41,6 +43,7 @@ def predict(
         submission,
         db=db,
         replay=replay,
+        model=model,
         map=map,
         timezone=timezone,
         dates=dates,

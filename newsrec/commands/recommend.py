@@ -3,7 +3,35 @@ from typing import Annotated
 
 import typer
 
-from newsrec.commands._options import TAKES_READERS, Cluster, Db, Memory, RowsFile, RowsFormat, Threads, reader_ids
+from newsrec.commands._list_options import (
+    AsOf,
+    AtLeast,
+    AtMost,
+    Boost,
+    Cap,
+    Exclude,
+    K,
+    Lasting,
+    MaxAge,
+    MaxDataAge,
+    MaxPerSection,
+    Model,
+    Pin,
+    RulesFile,
+    Where,
+    rule_options,
+)
+from newsrec.commands._options import (
+    TAKES_READERS,
+    Cluster,
+    Db,
+    Memory,
+    RowsFile,
+    RowsFormat,
+    Threads,
+    Zone,
+    reader_ids,
+)
 from newsrec.commands._output import file_format, save, show, suggest
 from newsrec.paths import DEFAULT_DB
 
@@ -11,19 +39,34 @@ app = typer.Typer()
 
 
 @app.command(
-    epilog="Example: newsrec recommend --all -k 5 --max-age 48h --max-per-section 2 -o lists.csv",
+    epilog="Example: newsrec recommend --all -k 5 --every 1d --at 06:30 --send morning -o lists.csv",
     context_settings=TAKES_READERS,
 )
 def recommend(
+    context: typer.Context,
     user: Annotated[list[str] | None, typer.Argument(metavar="USER", help="Readers' ids.", callback=reader_ids)] = None,
     all: Annotated[bool, typer.Option("--all", help="Every reader in the logs.")] = False,
     users: Annotated[Path | None, typer.Option(metavar="FILE", help="A file of readers' ids, one a line.")] = None,
-    k: Annotated[int, typer.Option("-k", metavar="N", help="Stories in each list.")] = 10,
-    at: Annotated[str | None, typer.Option(metavar="TIME", help="As of (UTC). Default: the end of the data.")] = None,
-    max_age: Annotated[str | None, typer.Option(metavar="AGE", help="No older stories: 90m, 48h, 7d.")] = None,
-    max_per_section: Annotated[int | None, typer.Option(metavar="N", help="The most from one section.")] = None,
-    exclude: Annotated[Path | None, typer.Option(metavar="FILE", help="A file of story ids to leave out.")] = None,
-    where: Annotated[str | None, typer.Option(metavar="SQL", help="A condition that stories must meet.")] = None,
+    k: K = 10,
+    at: AsOf = None,
+    timezone: Zone = None,
+    every: Lasting = None,
+    max_data_age: MaxDataAge = None,
+    model: Model = None,
+    send: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Record the lists, and never repeat a story to a reader.")
+    ] = None,
+    experiment: Annotated[str | None, typer.Option(metavar="NAME", help="Serve each reader their arm.")] = None,
+    rules: RulesFile = None,
+    where: Where = None,
+    max_age: MaxAge = None,
+    exclude: Exclude = None,
+    pin: Pin = None,
+    max_per_section: MaxPerSection = None,
+    at_least: AtLeast = None,
+    at_most: AtMost = None,
+    boost: Boost = None,
+    cap: Cap = None,
     output: RowsFile = None,
     cluster: Cluster = None,
     db: Db = DEFAULT_DB,
@@ -32,14 +75,16 @@ def recommend(
     memory: Memory = None,
 ) -> None:
     """Each reader's top stories, with reasons. The lists are also stored, for dashboards."""
-    from newsrec.serving.filters import Filters
-    from newsrec.serving.recommending import recommended
+    from newsrec.rules.options import Rules
+    from newsrec.serving.occasion import When
+    from newsrec.serving.recommending import Order, recommended
     from newsrec.sources.id_lists import read_ids
 
-    chosen = file_format(output, db, format, [users, exclude])
-    readers = [*(user or []), *(read_ids(users, "user_id") if users else [])]
-    filters = Filters(max_age, max_per_section, read_ids(exclude, "article_id") if exclude else [], where)
-    with recommended(readers, all, k, at, filters, db, cluster) as lists:
+    chosen = file_format(output, db, format, [users, exclude, rules])
+    readers = Order.readers_of([*(user or []), *(read_ids(users, "user_id") if users else [])], all)
+    when = When(at, timezone, every, max_data_age)
+    order = Order(readers, k, when, Rules.of(rule_options(context)), model, send, experiment)
+    with recommended(order, db, cluster) as lists:
         if output:
             save(lists, output, chosen)
         else:

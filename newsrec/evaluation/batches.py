@@ -58,7 +58,7 @@ def batches(lists: pl.DataFrame, at_least: int = 1) -> list[pl.DataFrame]:
 
 def training_batch(lists: pl.DataFrame, task: Task) -> pl.DataFrame:
     """The one batch that models learn from: all of these training lists, or a seeded sample if they are too many."""
-    if task.most_training_times:
-        lists = lists.filter(pl.col("occurred_at").rank("dense", descending=True) <= task.most_training_times)
+    if task.most_training_days:
+        lists = lists.filter(pl.col("occurred_at").dt.date().rank("dense", descending=True) <= task.most_training_days)
     lists = lists.sort(pl.col("group_id").hash()).filter(pl.col("size").cast(pl.Int64).cum_sum() <= limits.batch_rows)
     return lists[: task.most_training_lists]

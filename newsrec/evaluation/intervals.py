@@ -23,7 +23,7 @@ Contender = tuple[str, str]  # model, feature set
 Floats = NDArray[np.float64]
 KEY = ["model", "feature_set", "slice", "metric"]
 _BOUNDS = {
-    **dict.fromkeys(("auc", "mrr", "ndcg", "recall", "precision", "hit_rate", "f1"), (0.0, 1.0)),
+    **dict.fromkeys(("auc", "mrr", "ndcg", "recall", "precision", "hit_rate", "caught", "f1"), (0.0, 1.0)),
     **dict.fromkeys(("mse", "rmse", "mae", "diversity", "novelty"), (0.0, np.inf)),
 }
 _FIGURES = {"value": pl.Float64, "low": pl.Float64, "high": pl.Float64, "n": pl.Int64}

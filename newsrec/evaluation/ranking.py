@@ -1,7 +1,7 @@
 """The protocol of the ranking tasks: fit rankers on one batch of training lists, then score every test list."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import polars as pl
 
@@ -9,50 +9,27 @@ from newsrec import pipeline
 from newsrec.errors import NewsrecError, check_names
 from newsrec.evaluation.batches import training_batch
 from newsrec.evaluation.request import Request
-from newsrec.evaluation.scorecard import MEASURES, Assessment, Entry, Scorecard, assess
-from newsrec.evaluation.training import check_baseline, read_training, with_slots
+from newsrec.evaluation.scorecard import Entry, Scorecard, unlisted_reads
+from newsrec.evaluation.scoring import RULES, Scoring
+from newsrec.evaluation.training import check_baseline, read_training
 from newsrec.families import Family, feature_columns
-from newsrec.models.rankers import RANKERS
 from newsrec.models.rankers.auto import Auto
 from newsrec.models.rankers.base import Ranker, Training
 from newsrec.models.rankers.per_reader import PerReader
 from newsrec.models.rankers.plugged import Plugged
+from newsrec.models.rankers.registry import RANKERS, models_of
 from newsrec.models.rankers.rules import SiteOrder
 from newsrec.models.slots import SlotEffects
 from newsrec.progress import step
+from newsrec.rules.editor import TOP, Editor
 from newsrec.tasks.base import Split
 from newsrec.text import fit_vectors
 from newsrec.warehouse.runs import RunWriter
-from newsrec.warehouse.scope import Scope
 
-MODELS = tuple(RANKERS)
 MOST_READER_STORY_PAIRS = 200_000_000  # past this, the models fitted for each reader run only when named
-
-
-@dataclass(frozen=True)
-class Scoring:
-    """The work done on each batch of test lists."""
-
-    rankers: Mapping[Entry, Ranker]
-    families: Sequence[Family]
-    slots: SlotEffects | None = None
-
-    @property
-    def views(self) -> list[str]:
-        return ["examples", *MEASURES, *(family.view for family in self.families)]
-
-    def __call__(self, scope: Scope, batch: pl.DataFrame) -> Iterator[Assessment]:
-        top = scope.task.depth if scope.task.ranks_catalogue else None
-        with step("Computing features", "test lists", is_minor=True):
-            pipeline.candidates(scope, batch)
-            examples = pipeline.features(scope, self.families)
-            if self.slots:
-                examples = self.slots.weighted(with_slots(scope, examples))
-        for entry, ranker in self.rankers.items():
-            with step(f"Model {entry.model}", "scoring", is_minor=True):
-                scored = pipeline.scores(examples, ranker)
-                scored = pipeline.rules(scope, scored, top) if top else scored
-            yield assess(scope, entry, scored)
+_ON_OFFER = """
+    select count(*) from story_basics, settings where available_at < $1 and coalesce(withdrawn_at > test_from, true)
+"""
 
 
 def compare_rankers(request: Request) -> pl.DataFrame:
@@ -67,6 +44,8 @@ def compare_rankers(request: Request) -> pl.DataFrame:
     counts = scope.frame(f"from {scope.task.view('counts')}").row(0, named=True)
     for note in scope.task.review(Split(request.settings.test_from, len(train), counts)):
         run.note(note)
+    unlisted = unlisted_reads(scope) if scope.task.ranks_catalogue else pl.DataFrame()
+    on_offer = counts.get("stories") or scope.value(_ON_OFFER, test["occurred_at"].max())
     rankers = _chosen(request, test["user_id"].n_unique() * scope.value("select count(*) from story_basics"))
 
     learnt = [family for family in request.families if family.name in (request.feature_sets or [family.name])]
@@ -90,12 +69,36 @@ def compare_rankers(request: Request) -> pl.DataFrame:
     del training
 
     card = Scorecard(run, scope)
-    scoring = Scoring(fitted, [family for family in read if _is_read(family, fitted.values())], slots)
+    editor = None
+    if request.rules.summary:
+        editor, test = _editor(request, test)
+        priced = next((entry for entry in fitted if entry.model == "auto"), next(iter(fitted)))
+        fitted[priced._replace(left_out=RULES)] = fitted[priced]
+    scored = [family for family in read if _is_read(family, fitted.values())]
+    scoring = Scoring(fitted, scored, scope.task.measures, slots, editor)
     for assessment in request.runner.run(scope, scoring, test):
         card.store(assessment)
+    if len(unlisted):
+        card.add_unlisted(fitted, unlisted)
     field = [(entry.model, entry.feature_set) for entry in fitted if not entry.left_out]
     pairs = [(one, other) for one in field for other in field if other[0] in scope.task.baselines or one[0] == "auto"]
-    return card.finish(pairs, counts["stories"], counts.get("all_lists", counts.get("lists")))
+    metrics = card.finish(pairs, on_offer, counts.get("all_lists", counts.get("lists")))
+    for row in run.result(metrics).ablations.filter(left_out=RULES).iter_rows(named=True):
+        span = "" if row["low"] is None else f" (95% interval {row['low']:+.3f} to {row['high']:+.3f})"
+        run.note(
+            f"Every model keeps your rules. They change the {row['metric']} of `{row['model']}` by "
+            f"{row['difference']:+.3f}{span}, from {row['value_without']:.3f} without them."
+        )
+    return metrics
+
+
+def _editor(request: Request, test: pl.DataFrame) -> tuple[Editor, pl.DataFrame]:
+    """The rules for the test's lists, and those lists with their share of any cap."""
+    scope, rules = request.scope, request.rules
+    scope.replace("withheld_stories", rules.withheld)
+    editor = Editor.of(scope, rules, scope.task.depth or TOP, pipeline.shortlist_length(scope))
+    readers = scope.value("select count(*) from readers") if rules.cap and test["user_id"].count() else None
+    return editor, editor.with_allowances(test, readers)
 
 
 def _note_slots(run: RunWriter, slots: SlotEffects) -> None:
@@ -116,12 +119,13 @@ def _is_read(family: Family, rankers: Iterable[Ranker]) -> bool:
 
 
 def _chosen(request: Request, reader_story_pairs: int) -> dict[str, Ranker]:
-    rankers = {name: make() for name, make in RANKERS.items()}
+    rankers = {name: RANKERS[name]() for name in models_of(request.scope.task)}
+    rivals = request.scope.task.rivals or [name for name, ranker in rankers.items() if ranker.is_default]
     # An estimator may take the name of a model that would not have run.
     request.check_models(
-        "ranking model", [n for n, r in rankers.items() if r.is_default or n not in request.estimators]
+        "ranking model", [name for name in rankers if name in rivals or name not in request.estimators]
     )
-    rankers = {name: r for name, r in rankers.items() if request.wants(name, is_default=r.is_default)}
+    rankers = {name: ranker for name, ranker in rankers.items() if request.wants(name, is_default=name in rivals)}
     if request.models is None and reader_story_pairs > MOST_READER_STORY_PAIRS:
         slow = [name for name, ranker in rankers.items() if isinstance(ranker, PerReader)]
         request.run.note(f"At this size the models fitted for each reader run only if named: {', '.join(slow)}.")

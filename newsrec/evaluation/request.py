@@ -1,12 +1,13 @@
 """What `compare` hands to a task."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from newsrec.errors import NewsrecError, check_names
 from newsrec.evaluation.batches import Runner
 from newsrec.families import Family
+from newsrec.rules.options import Rules
 from newsrec.warehouse.runs import RunWriter
 from newsrec.warehouse.scope import Scope
 from newsrec.warehouse.settings import Settings
@@ -26,6 +27,7 @@ class Request:
     estimators: Mapping[str, Estimator]
     runner: Runner
     unverified: Sequence[Family] = ()  # each is tried in a second `auto`, and is in no other model
+    rules: Rules = field(default_factory=Rules)
 
     def wants(self, model: str, *, is_default: bool = True) -> bool:
         return is_default if self.models is None else model in self.models or EVERY_MODEL in self.models

@@ -7,18 +7,36 @@ from typing import NamedTuple
 
 import polars as pl
 
-from newsrec.evaluation.intervals import READER_GROUPS, Contender, estimates
+from newsrec.evaluation.intervals import KEY, READER_GROUPS, Contender, estimates
 from newsrec.tasks import Task
 from newsrec.warehouse.runs import RunWriter
 from newsrec.warehouse.scope import Scope
 
-MEASURES = ("list_slices", "ranking_metrics", "list_qualities")  # the views that judge a ranking
+NO_STORY = ""  # stands in a list that holds none, and is not stored
+CAUGHT = "caught@10"  # which counts every read, so it is given for the whole test only
 _TOTALS = f"""
-    with days as (select distinct group_id, occurred_at::date as day from predictions)
-    select m.model, m.feature_set, s.slice, m.metric, (hash(m.user_id) % {READER_GROUPS})::integer as reader_group,
+    with days as (select distinct group_id, occurred_at::date as day from predictions),
+    sliced as (
+        select *, 'all' as slice from group_metrics
+        union all
+        select m.*, s.slice from group_metrics as m inner join list_slices as s using (group_id, user_id)
+        where m.metric != '{CAUGHT}'
+    )
+    select m.model, m.feature_set, m.slice, m.metric,
+        (hash(coalesce(m.user_id, m.group_id::varchar)) % {READER_GROUPS})::integer as reader_group,
         days.day, sum(round(m.weight * m.value * 1e10)::bigint)::double / 1e10 as total,
-        sum(round(m.weight * 1e10)::bigint)::double / 1e10 as weight, count(*) as n
-    from group_metrics as m inner join list_slices as s using (group_id) inner join days using (group_id)
+        sum(round(m.weight * 1e10)::bigint)::double / 1e10 as weight, sum(m.n)::bigint as n
+    from sliced as m inner join days using (group_id)
+    group by all
+"""
+_MEASURED = """
+    select * exclude (reads) replace (coalesce(reads, weight, 1)::double as weight), coalesce(reads, 1) as n
+    from ({} union all by name select null::bigint as reads, null::double as weight where false)
+"""
+# Reads during lists that could have held none of them. Those lists are not scored, and catch nothing.
+_UNLISTED = """
+    select r.group_id, r.user_id, r.made_at as occurred_at, count(*) as reads
+    from {reads} as r anti join lists using (group_id) inner join settings as s on r.made_at >= s.test_from
     group by all
 """
 
@@ -57,6 +75,7 @@ def as_predictions(task: Task, model: str, feature_set: str, scored: pl.DataFram
         "label",
         pl.col("score").cast(pl.Float64),
         weight="weight" if "weight" in scored.columns else 1.0,
+        page_article_id="page_article_id",
     )
 
 
@@ -65,12 +84,25 @@ def assess(scope: Scope, entry: Entry, scored: pl.DataFrame) -> Assessment:
     times = pl.when(scope.value("select is_temporal from settings")).then("occurred_at")
     predictions = as_predictions(scope.task, entry.model, entry.feature_set, scored.with_columns(times))
     scope.replace("predictions", predictions)
-    views = ["ranking_metrics", "list_qualities"] if scope.task.is_ranking else ["rating_errors"]
-    scope.materialise(*views, "list_slices")
-    measures = " union all by name ".join(f"from {view}" for view in views)
-    scope.replace("group_metrics", f"select * replace (coalesce(weight, 1)::double as weight) from ({measures})")
+    scope.materialise(*scope.task.measures, "list_slices")
+    scope.replace("group_metrics", measured(scope.task.measures))
     picked = scope.frame("select distinct model, feature_set, depth, article_id from top_picks")
-    return Assessment(entry, predictions, scope.frame("from group_metrics"), scope.frame(_TOTALS), picked)
+    is_story = pl.col("article_id") != NO_STORY
+    return Assessment(entry, predictions.filter(is_story), *_figures(scope), picked.filter(is_story))
+
+
+def measured(views: Iterable[str]) -> str:
+    """A query of these views' metrics, each with its `weight` in a mean, and `n` lists or reads behind it."""
+    return _MEASURED.format(" union all by name ".join(f"from {view}" for view in views))
+
+
+def unlisted_reads(scope: Scope) -> pl.DataFrame:
+    """For `Scorecard.add_unlisted`. Call it while the scope has all of the task's lists."""
+    return scope.frame(_UNLISTED.format(reads=scope.task.view("reads")))
+
+
+def _figures(scope: Scope) -> tuple[pl.DataFrame, pl.DataFrame]:
+    return scope.frame("select * exclude (n) from group_metrics"), scope.frame(_TOTALS)
 
 
 class Scorecard:
@@ -85,6 +117,17 @@ class Scorecard:
     def add(self, entry: Entry, scored: pl.DataFrame) -> None:
         """Take test rows of `examples`, from the scope's current lists, with a `score` column."""
         self.store(assess(self._scope, entry, scored))
+
+    def add_unlisted(self, entries: Iterable[Entry], reads: pl.DataFrame) -> None:
+        """Count these rows of `unlisted_reads` as missed by every entry."""
+        scope, task = self._scope, self._scope.task.name
+        names = pl.DataFrame([entry[:2] for entry in entries if not entry.left_out], KEY[:2], orient="row")
+        scope.replace("predictions", reads.join(names, how="cross"))
+        missed = "select * exclude (occurred_at), $1 as task, $2 as metric, 0::double as value from predictions"
+        scope.replace("group_metrics", measured([f"({missed})"]), task, CAUGHT)
+        group_metrics, totals = _figures(scope)
+        self._run.add("group_metrics", group_metrics)
+        self._totals.append(totals)
 
     def store(self, assessment: Assessment) -> None:
         if assessment.entry.left_out:
@@ -131,7 +174,9 @@ def _ablation(entry: Entry, totals: pl.DataFrame, ablated: pl.DataFrame) -> pl.D
         ablated.with_columns(model=pl.lit(entry_as[0])),
     ]
     metrics, differences = estimates(pl.concat(both), [(whole, reduced)])
-    without = metrics.filter(model=reduced[0]).select("slice", "metric", value_without="value")
+    without = metrics.filter(pl.col("metric") != CAUGHT, model=reduced[0]).select(
+        "slice", "metric", value_without="value"
+    )
     rows = differences.drop("versus_model", "versus_feature_set").rename({"value": "difference"})
     return rows.join(without, ["slice", "metric"], maintain_order="left").with_columns(
         left_out=pl.lit(entry.left_out), is_unverified=entry.is_unverified

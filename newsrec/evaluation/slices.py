@@ -23,7 +23,6 @@ LONGEST_VALUE = 80
 
 _LOG_IDS = {"events": "event_id", "impressions": "shown_id", "ratings": "rating_id"}
 _IDS = {*_LOG_IDS.values(), "user_id", "cookie_id", "history_id", "group_id", "impression_id"}
-_TESTED = "(from lists where split = 'test') as l"
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ def find_columns(scope: Scope, names: Sequence[str]) -> list[Column]:
 
 def slice_lists(scope: Scope, columns: Sequence[Column]) -> None:
     """Fill the scope's `column_slices`, for all of the test lists."""
-    scope.materialise("lists", scope.task.view("truth"), "story_basics")
+    scope.materialise("test_choices", "story_basics")
     sections = _values(scope, Column("story_basics", "section"))
     parts = [_slices(sections, SECTION, 1)] if sections["value"].count() else []
     for column in columns:
@@ -95,17 +94,17 @@ def _columns(scope: Scope) -> Iterator[Column]:
 
 def _values(scope: Scope, column: Column) -> pl.DataFrame:
     """Each test list's `group_id` and `user_id`, with a row for each `value` that it has."""
-    chosen = f"{_TESTED} inner join {scope.task.view('truth')} as t using (group_id)"
+    chosen = "(from test_choices where article_id is not null) as l"
     if column.view == "readers":
         # A list made before its reader logged in is under their cookie.
-        rows = f"""{_TESTED}
+        rows = """test_choices as l
             left join (select cookie_id, arg_max(user_id, (logged_in_at, user_id)) as reader from logins group by all)
                 as c on l.user_id = c.cookie_id
             left join readers as v on coalesce(c.reader, l.user_id) = v.user_id"""
     elif column.view not in _LOG_IDS:
-        rows = f"{chosen} left join {column.view} as v on t.article_id = v.article_id"
+        rows = f"{chosen} left join {column.view} as v on l.article_id = v.article_id"
     elif scope.task.log:
-        rows = f"{chosen} left join {column.view} as v on t.example_id = v.{_LOG_IDS[column.view]}"
+        rows = f"{chosen} left join {column.view} as v on l.example_id = v.{_LOG_IDS[column.view]}"
     else:  # no row of a log is the list itself, so take the row in which the reader first opened the story
         opened = "where is_clicked" if column.view == "impressions" else ""
         rows = f"""{chosen} left join (
@@ -114,7 +113,7 @@ def _values(scope: Scope, column: Column) -> pl.DataFrame:
                 qualify row_number() over (
                     partition by user_id, article_id order by clock_at, {_LOG_IDS[column.view]}
                 ) = 1
-            ) as v on l.user_id = v.known_as and t.article_id = v.article_id"""
+            ) as v on l.user_id = v.known_as and l.article_id = v.article_id"""
     return scope.frame(f"select distinct l.group_id, l.user_id, {column.sql} as value from {rows}")
 
 
@@ -137,4 +136,4 @@ def _slices(values: pl.DataFrame, prefix: str, fewest_readers: int) -> pl.DataFr
     common = counts.filter(pl.col("readers") >= fewest_readers).sort("len", "value", descending=[True, False])
     named = pl.when(value.is_in(common["value"].head(MOST_VALUES).implode())).then(pl.lit(": ") + value)
     ending = named.when(value.is_null()).then(pl.lit(BLANK)).otherwise(pl.lit(OTHER))
-    return values.select("group_id", slice=pl.lit(prefix) + ending).unique()
+    return values.select("group_id", "user_id", slice=pl.lit(prefix) + ending).unique()

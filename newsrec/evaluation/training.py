@@ -9,12 +9,19 @@ import polars as pl
 from newsrec import pipeline
 from newsrec.errors import NewsrecError
 from newsrec.evaluation.reads_data import training_reads
-from newsrec.evaluation.scorecard import as_predictions
+from newsrec.evaluation.scorecard import as_predictions, measured
 from newsrec.families import Family, feature_columns
 from newsrec.models.rankers.base import Scores, Training
 from newsrec.models.slots import SlotEffects
 from newsrec.tasks import Task
 from newsrec.warehouse.scope import Scope
+
+_READS = "select $1 as task, group_id, user_id, article_id from {} semi join lists using (group_id)"
+# A value for each list. They average to the metric, however the lists are weighted.
+_JUDGED = """
+    select model, sum(value * weight) / avg(sum(weight)) over (partition by model) as value
+    from ({}) where metric = $1 group by model, group_id order by group_id
+"""
 
 
 def check_baseline(usable: Sequence[Family]) -> None:
@@ -37,6 +44,8 @@ def read_training(scope: Scope, lists: pl.DataFrame, read: Sequence[Family], lea
     bench = Scope(scope)
     truth = f"select $1 as task, group_id from {scope.task.view('truth')} semi join lists using (group_id)"
     bench.replace("task_truth", scope.frame(truth, scope.task.name))
+    if scope.task.ranks_catalogue:
+        bench.replace("task_reads", scope.frame(_READS.format(scope.task.view("reads")), scope.task.name))
     return Training(examples, feature_columns(examples, learnt), reads, partial(_judge, bench, scope.task), slots)
 
 
@@ -49,12 +58,10 @@ def with_slots(scope: Scope, examples: pl.DataFrame) -> pl.DataFrame:
 
 
 def _judge(scope: Scope, task: Task, examples: pl.DataFrame, scores: Mapping[str, Scores]) -> dict[str, Scores]:
-    lean = examples.select("group_id", "label", "^weight$", user_id=None, article_id=None, occurred_at=None)
+    lean = examples.select(
+        "group_id", "user_id", "article_id", "label", "^weight$", occurred_at=None, page_article_id=None
+    )
     frames = [as_predictions(task, name, "", lean.with_columns(score=values)) for name, values in scores.items()]
     scope.replace("predictions", pl.concat(frames))
-    query = """
-        select model, value * coalesce(weight / avg(weight) over (partition by model), 1) as value
-        from ranking_metrics where metric = $1 order by group_id
-    """
-    judged = scope.frame(query, task.main_metric)
+    judged = scope.frame(_JUDGED.format(measured(task.measures[:1])), task.main_metric)
     return {name: np.round(judged.filter(model=name)["value"].to_numpy(), 9) for name in scores}

@@ -5,9 +5,10 @@ from functools import partial
 from typing import Any
 
 from newsrec.errors import NewsrecError, check_names
-from newsrec.evaluation import ranking, rating
+from newsrec.evaluation import rating
 from newsrec.evaluation.comparison import compare
 from newsrec.evaluation.request import EVERY_MODEL
+from newsrec.models.rankers.registry import models_of
 from newsrec.names import Names, choices
 from newsrec.paths import DEFAULT_DB, DEFAULT_REPORT, PathLike
 from newsrec.progress import log
@@ -21,7 +22,7 @@ from newsrec.warehouse.outputs import named_files
 from newsrec.warehouse.runs import Run
 from newsrec.warehouse.settings import REPLAYS, Moment, resolve, supported_tasks, to_utc
 
-MODELS = {name: ranking.MODELS if task.is_ranking else rating.MODELS for name, task in TASKS.items()}
+MODELS = {name: models_of(task) if task.is_ranking else rating.MODELS for name, task in TASKS.items()}
 
 
 def run(

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from newsrec.models.scaling import Array
+from newsrec.models.scales import Array
 
 ROWS_AT_ONCE = 10_000  # about what the processor's cache holds
 MEANS_WEIGHT = 0.25  # a list's means drift as a site changes, so a model is slower to lean on them

@@ -5,7 +5,6 @@ cross-entropy of a softmax within each list, so nothing is spent on how likely a
 networks have no such loss.
 """
 
-from collections.abc import Sequence
 from itertools import pairwise
 from typing import ClassVar, Self
 
@@ -16,9 +15,9 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from newsrec.limits import one_blas_thread
-from newsrec.models.lists import Indices, Lists, list_sizes, parts
-from newsrec.models.saved import numbers
-from newsrec.models.scaling import Array
+from newsrec.models.layers import WIDTHS, layers, shapes, shares, softmax
+from newsrec.models.lists import Indices, Lists, list_sizes
+from newsrec.models.scales import Array
 from newsrec.warehouse.runs import SEED
 
 LISTS_A_STEP = 64
@@ -37,14 +36,13 @@ class ListNetwork(BaseEstimator):
     __metadata_request__fit: ClassVar = {"groups": True}
     __metadata_request__predict: ClassVar = {"groups": True}
 
-    # For the stories, the lists, the first bias, the second layer, its bias, and the sum.
     weights_: list[Array]
 
     def __init__(
         self,
         penalty: float = 150,
         *,
-        widths: tuple[int, int] = (48, 24),
+        widths: tuple[int, int] = WIDTHS,
         passes: int = 4,
         rate: float = 0.006,
         random_state: int | None = SEED,
@@ -73,37 +71,21 @@ class ListNetwork(BaseEstimator):
     def predict(self, x: ArrayLike, groups: ArrayLike | None = None) -> Array:
         """Each story's share of its list's clicks or reads, as the network expects it."""
         check_is_fitted(self)
-        inputs = validate_data(self, x, dtype=np.float32, order="C", reset=False)
-        sizes, shares = list_sizes(groups, len(inputs)), np.empty(len(inputs))
-        for rows, some in parts(sizes):
-            lists = Lists.of(inputs[rows], sizes[some])
-            # A product's last digits depend on how many rows are multiplied at once.
-            shares[rows] = _shares(lists, self._layers(lists)[-1].round(7))
-        return shares
-
-    def restore(self, weights: Sequence[object], inputs: int) -> Self:
-        """Take stored `weights_` in place of a fit. Raises an error unless they are sound for this many inputs."""
-        self.weights_ = [numbers(part, *shape) for part, shape in zip(weights, self._shapes(inputs), strict=True)]
-        self.n_features_in_ = inputs
-        return self
+        return shares(self.weights_, validate_data(self, x, dtype=np.float32, order="C", reset=False), groups)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.target_tags.required = True
         return tags
 
-    def _shapes(self, inputs: int) -> list[tuple[int, ...]]:
-        first, second = self.widths
-        return [(inputs, first), (inputs, first), (first,), (first, second), (second,), (second, 1)]
-
     def _descend(self, lists: Lists, targets: Array, offsets: Array, useful: Indices) -> None:
         rng, count = np.random.default_rng(self.random_state), len(useful)
-        shapes = self._shapes(self.n_features_in_)
+        sizes = shapes(self.n_features_in_, self.widths)
         # Biases, which have one axis, start at 0.
-        start = [rng.normal(0, (len(shape) > 1) / np.sqrt(2 * shape[0]), shape).ravel() for shape in shapes]
+        start = [rng.normal(0, (len(shape) > 1) / np.sqrt(2 * shape[0]), shape).ravel() for shape in sizes]
         flat = np.concatenate(start, dtype=np.float32)
         bounds = pairwise(np.cumsum([0, *map(len, start)]))
-        self.weights_ = [flat[low:high].reshape(shape) for (low, high), shape in zip(bounds, shapes, strict=True)]
+        self.weights_ = [flat[low:high].reshape(shape) for (low, high), shape in zip(bounds, sizes, strict=True)]
 
         size, decay = min(LISTS_A_STEP, count), self.penalty / max(count**0.5, count / 64)
         steps = max(self.passes * count // size, FEWEST_STEPS)
@@ -120,8 +102,8 @@ class ListNetwork(BaseEstimator):
 
     def gradients(self, lists: Lists, targets: Array, offsets: Array | float = 0) -> list[Array]:
         """Of the lists' mean loss, for each of `weights_`. The targets add up to 1 in each list."""
-        first, second, scores = self._layers(lists)
-        errors = (_shares(lists, scores + offsets) - targets)[:, None] / len(lists.sizes)
+        first, second, scores = layers(self.weights_, lists)
+        errors = (softmax(lists, scores + offsets) - targets)[:, None] / len(lists.sizes)
         at_second = errors * self.weights_[5].T * (second > 0)
         at_first = at_second @ self.weights_[3].T * (first > 0)
         by_list = lists.sums(at_first)
@@ -133,14 +115,3 @@ class ListNetwork(BaseEstimator):
             at_second.sum(axis=0),
             second.T @ errors,
         ]
-
-    def _layers(self, lists: Lists) -> tuple[Array, Array, Array]:
-        for_stories, for_lists, first_bias, onward, second_bias, last = self.weights_
-        first = np.maximum(lists.stories @ for_stories + lists.spread(lists.means @ for_lists + first_bias), 0)
-        second = np.maximum(first @ onward + second_bias, 0)
-        return first, second, (second @ last).ravel()
-
-
-def _shares(lists: Lists, scores: Array) -> Array:
-    odds = np.exp(scores - lists.spread(np.maximum.reduceat(scores, lists.starts)))
-    return odds / lists.spread(lists.sums(odds))

@@ -7,6 +7,7 @@ from newsrec.evaluation.intervals import Contender, margin
 from newsrec.reporting import words
 from newsrec.reporting.results import Query, Row, StoredRun
 from newsrec.tasks import LISTS_FOR_READERS, TASKS
+from newsrec.tasks.schedule import Schedule
 
 BASELINES = ("new_first", *dict.fromkeys(name for task in TASKS.values() for name in task.baselines))
 IMPERSONAL = ("unpersonalised", "most_read", "newest")  # the models that know nothing of the reader
@@ -54,6 +55,10 @@ class Contest:
     def __init__(self, run: StoredRun) -> None:
         self.run = run
         self.task = TASKS[LISTS_FOR_READERS.name if run.kind == "study reads" else run.task]
+        self.schedule = Schedule.of_run(run.settings, self.task.every) if self.task.every else None
+        self.wording = (
+            self.task.wording_for(self.schedule) if self.schedule and self.task.wording_for else self.task.wording
+        )
         self.metric = "f1" if run.kind == "study reads" else self.task.main_metric
         self.sign = self.task.sign
         self.scores = {
@@ -118,6 +123,15 @@ class Contest:
         better = [rival for rival in self.rivals if self.beats(rival, self.auto)]
         winners = [contender for contender in (*better, self.auto) if self.beats(contender, self.baseline)]
         return (winners or better or [self.auto])[0]
+
+    @cached_property
+    def advised(self) -> Contender | None:
+        """What the verdict says to use, if there is one."""
+        if self.baseline is None or self.pick[0] in BASELINES or self.lead(self.pick, self.baseline) is None:
+            return None
+        if self.beats(self.pick, self.baseline) and (not self.site_order or self.beats(self.pick, self.site_order)):
+            return self.pick
+        return self.site_order if self.site_order and not self.beats(self.baseline, self.site_order) else self.baseline
 
     @cached_property
     def size(self) -> Row:

@@ -78,9 +78,7 @@ def _runs(runs: list[StoredRun]) -> Iterator[Chapter]:
             yield Chapter(anchor, title + suffix, _sections(modules, run))
         else:
             contest = Contest(run)
-            yield Chapter(
-                anchor, contest.task.wording.question + suffix, _sections(COMPARISON, contest), verdict(contest)
-            )
+            yield Chapter(anchor, contest.wording.question + suffix, _sections(COMPARISON, contest), verdict(contest))
 
 
 def _sections(modules: Iterable[ModuleType], *subject: object) -> list[Section]:

@@ -7,7 +7,6 @@ from newsrec.evaluation.intervals import FEW_DAYS, Contender
 from newsrec.reporting import words
 from newsrec.reporting.contest import BASELINES, IMPERSONAL, Contest, Gain
 from newsrec.reporting.words import count, number, percent
-from newsrec.tasks import TASKS
 
 FEW_READERS = 10  # fewer say too little of how readers differ
 UNSEEN_SLOT = 0.01  # of the best slot's odds: a test holds too few clicks there to make up for it
@@ -29,17 +28,18 @@ class Verdict:
     gain: Answer
     certainty: Answer
     practice: Answer | None = None  # another measure, which is easier to picture
+    question: str = ""
 
     def __str__(self) -> str:
         given = filter(None, (self.use, self.gain, self.certainty, self.practice))
         answers = (f"  {answer.head}. {answer.detail}" for answer in given)
-        return "\n".join([f"{TASKS[self.task].wording.question} (run {self.run_id})", *answers])
+        return "\n".join([f"{self.question} (run {self.run_id})", *answers])
 
 
 def verdict(contest: Contest) -> Verdict:
     gain = contest.lead(contest.pick, contest.baseline)
     answers = _use(contest, gain), _gain(contest, gain), _certainty(contest, gain), _practice(contest)
-    return Verdict(contest.run.run_id, contest.run.task, *answers)
+    return Verdict(contest.run.run_id, contest.run.task, *answers, contest.wording.question)
 
 
 def _name(contender: Contender) -> str:
@@ -51,9 +51,9 @@ def _use(contest: Contest, gain: Gain | None) -> Answer:
         return Answer("No verdict", "That needs a model and a baseline in one run: compare again without --models.")
     if gain is None:
         return Answer("No verdict", "Telling a gain from luck takes at least two readers in the test period.")
-    if gain.is_win and (contest.site_order is None or contest.beats(contest.pick, contest.site_order)):
+    if contest.advised == contest.pick:
         return Answer(f"Use {_name(contest.pick)}", " ".join(filter(None, _why_change(contest))))
-    if contest.site_order and not contest.beats(contest.baseline, contest.site_order):
+    if contest.advised == contest.site_order:
         both = f" than both it and {_name(contest.baseline)}" if contest.baseline != contest.site_order else ""
         return Answer(
             "Keep the site's own order",
@@ -104,7 +104,7 @@ def _why_stay(contest: Contest, baseline: Contender, gain: Gain) -> Iterator[str
 
 def _gain(contest: Contest, gain: Gain | None) -> Answer:
     """All of it is in the main metric."""
-    pick, wording = contest.pick, contest.task.wording
+    pick, wording = contest.pick, contest.wording
     baseline = contest.baseline if gain else None
     beside = f", against {number(contest.score(baseline))} for {_name(baseline)}" if baseline else ""
     said = [f"{words.model(pick[0])} {wording.score} {number(contest.score(pick))}{beside}."]
@@ -153,7 +153,7 @@ def _size(contest: Contest, gain: float) -> str:
 
 def _practice(contest: Contest) -> Answer | None:
     """The task's plain metric over all of the test's lists. One that could not be judged counts as a miss."""
-    wording, all_lists = contest.task.wording, contest.size["all_lists"]
+    wording, all_lists = contest.wording, contest.size["all_lists"]
     row = contest.scores.get((*contest.pick, wording.plain_metric))
     if row is None or (wording.unjudged and not all_lists) or _has_unseen_slots(contest):
         return None
@@ -200,7 +200,7 @@ def _has_few_days(contest: Contest) -> bool:
 
 
 def _tested(contest: Contest) -> Iterator[str]:
-    size, wording, is_temporal = contest.size, contest.task.wording, contest.run.settings["is_temporal"]
+    size, wording, is_temporal = contest.size, contest.wording, contest.run.settings["is_temporal"]
     all_lists = max(size["all_lists"] or 0, size["lists"])
     is_part = all_lists > size["lists"]
     lists = count(all_lists, f"{'later' if is_temporal else 'held-out'} {wording.unit}")

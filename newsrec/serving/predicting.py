@@ -13,7 +13,9 @@ from newsrec.errors import NewsrecError, check_names
 from newsrec.evaluation.cluster import runner_at
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.progress import step
-from newsrec.serving.stored_model import Model, current_model, end_of_data, train_until
+from newsrec.serving.model import AUTO, Choice, Model
+from newsrec.serving.occasion import end_of_data
+from newsrec.serving.stored_model import Lesson, current_model
 from newsrec.sources.files import Inputs
 from newsrec.sources.options import ColumnMap, Options
 from newsrec.sources.staging import stage
@@ -21,7 +23,7 @@ from newsrec.tasks import SHOWN_LISTS
 from newsrec.text import fit_vectors
 from newsrec.warehouse.outputs import check_output, named_files, replacing
 from newsrec.warehouse.scope import Scope
-from newsrec.warehouse.settings import REPLAYS, resolve
+from newsrec.warehouse.settings import REPLAYS, resolve, settings_for
 
 # The new impressions take the place of any stored from the same moment on. Labels that came with them are dropped.
 _WITH_INCOMING = {
@@ -54,13 +56,14 @@ def predict(
     *,
     db: PathLike = DEFAULT_DB,
     replay: str | None = None,
+    model: Choice = None,
     map: ColumnMap = None,
     timezone: str | None = None,
     dates: str | None = None,
     encoding: str | None = None,
     cluster: str | None = None,
 ) -> pl.DataFrame:
-    """Score every shown story in these files, in the files' order, with `auto` fitted on the clicks before them.
+    """Score every shown story in these files, in the files' order, with a `model` fitted on the clicks before them.
 
     The files are not stored. An `output` that ends in `.zip` is written as a MIND or EB-NeRD submission.
     `replay` is `exposure` by default: features see what the files showed earlier. With `frozen` they do not.
@@ -72,6 +75,7 @@ def predict(
         paths = list(paths) if isinstance(paths, Iterator) else paths
         check_output(output, db, named_files(paths))
     with runner_at(cluster) as runner, pipeline.opened(db) as (warehouse, scope):
+        scope.materialise("task_periods")
         known = resolve(scope, SHOWN_LISTS.name, replay=replay)
         layouts = stage(scope, paths, Options.of(map, timezone, dates, encoding=encoding))
         [(shown, timed, start)] = scope.rows(
@@ -85,15 +89,18 @@ def predict(
             raise NewsrecError(f"These impressions start at {start}, and the file has no clicks before that.")
         end = end_of_data(scope, start or datetime.max)
         assert end  # the click task has outcomes
-        train_until(scope, SHOWN_LISTS, min(start or end, end), replay or "exposure")
-        model = current_model(warehouse, scope)
+        first_at = scope.value(f"select first_at from {SHOWN_LISTS.view('period')}")
+        cut, mode = min(start or end, end), replay or "exposure"
+        settings = settings_for(SHOWN_LISTS.name, first_at, cut, mode, is_temporal=known.is_temporal)
+        scope.configure(**vars(settings))
+        fitted = current_model(warehouse, scope, Lesson(settings), AUTO if model is None else model)
 
         for table, rows in _WITH_INCOMING.items():
             scope.redefine(table, rows)
         fit_vectors(scope)
         scope.materialise("click_lists")
         with step("Scoring", f"{shown:,} shown stories"):
-            scores = pl.concat(runner.run(scope, Predicting(model), scope.frame(_LISTS)))
+            scores = pl.concat(runner.run(scope, Predicting(fitted), scope.frame(_LISTS)))
     scores = scores.sort("group_id", "position")
     if output is not None:
         _write_submission(scores, Path(output), "predictions.txt" if "ebnerd" in layouts else "prediction.txt")
@@ -113,7 +120,7 @@ class Predicting:
     def __call__(self, scope: Scope, batch: pl.DataFrame) -> Iterator[pl.DataFrame]:
         pipeline.candidates(scope, batch)
         examples = pipeline.features(scope, self.model.families)
-        ranked = pipeline.rules(scope, pipeline.scores(examples, self.model)).select("example_id", "score", "rank")
+        ranked = pipeline.ranked(pipeline.scores(examples, self.model)).select("example_id", "score", "rank")
         with scope.lend(ranked, "scores"):
             made = scope.frame(_OUTPUT)
         yield made

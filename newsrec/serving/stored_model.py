@@ -1,4 +1,4 @@
-"""`auto`, fitted on everything known before some moment, and kept in the file until data or views change.
+"""A model fitted on everything known before some moment, and kept in the file until that past or the views change.
 
 The file may be someone else's, so a model is stored as JSON, and every number is checked as it is read back.
 The fingerprint covers the model's own bytes too. Whatever fails either check is fitted anew.
@@ -7,139 +7,134 @@ The fingerprint covers the model's own bytes too. Whatever fails either check is
 import hashlib
 import json
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import time
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Self
 
 import polars as pl
 
-from newsrec import models, pipeline
+from newsrec import models
 from newsrec.evaluation.audit import usable_families
-from newsrec.evaluation.batches import training_batch
-from newsrec.evaluation.training import check_baseline, read_training
-from newsrec.families import Family, feature_columns
-from newsrec.models.rankers.auto import Auto
-from newsrec.models.rankers.base import Scores
-from newsrec.models.rankers.rules import MostRead
+from newsrec.families import Family
 from newsrec.models.saved import require
 from newsrec.progress import log, step
-from newsrec.tasks import Task
-from newsrec.text import fit_vectors
+from newsrec.serving.model import Choice, Model, is_storable
+from newsrec.tasks.schedule import Schedule
 from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.install import digest
 from newsrec.warehouse.runs import data_version
 from newsrec.warehouse.scope import Scope
-from newsrec.warehouse.settings import settings_for, utc_now
+from newsrec.warehouse.settings import Settings, utc_now
+
+KEPT_MODELS = 12  # for each task: enough for a day's intervals and arms
 
 _FEATURES = """
     select substr(table_name, length('features_') + 1) || '.' || column_name from duckdb_columns()
     where database_name = current_database() and schema_name = 'main' and list_contains($1, table_name)
         and column_name != 'example_id'
 """
+# What was known by a midnight. Editing a story does not change it, but first describing one does.
+_PAST = """
+    select count(*), sum(total), sum(hash(kind, article_id, counted_at, total))
+    from (select kind, article_id, counted_at, round(sum(total), 6) as total
+        from stored_story_day_counts where counted_at <= $1 group by all)
+"""
+_STORIES = """
+    select count(*), count(a.title), count(a.abstract), count(a.section), count(a.published_at),
+        (select count(*) from stored_undated_reads)
+    from stored_story_basics as b left join raw_articles as a on b.article_id = a.article_id and a.is_current
+    where b.available_at < $1
+"""
+_FORGET_OLD = """
+    delete from stored_models where fingerprint = $2 or fingerprint in (
+        select fingerprint from stored_models where task = $1 order by fitted_at desc offset $3)
+"""
 
 
-@dataclass
-class Model:
-    families: list[Family]  # those that it reads
-    auto: Any  # an Auto, or a Blend for ratings
-    columns: list[str]  # the features that it has learnt from
+@dataclass(frozen=True)
+class Lesson:
+    """What a model learns from: the lists before the cut of these settings, made on this schedule if it is a task's."""
 
-    @classmethod
-    def restored(cls, stored: bytes, task: Task, usable: list[Family]) -> Self:
-        """Raises an error unless the bytes are a sound model for this task."""
-        saved = json.loads(stored)
-        if not task.is_ranking:
-            from newsrec.models.raters import Blend
+    settings: Settings
+    schedule: Schedule | None = None
 
-            return cls(_before_reading(usable), Blend.restored(saved, len(saved["columns"])), [*saved["columns"]])
-        auto = Auto.restored(saved)
-        return cls([family for family in usable if family.name in auto.families], auto, [*auto.columns])
-
-    @property
-    def most_read(self) -> MostRead:
-        """For unknown readers."""
-        return self.auto.most_read if isinstance(self.auto, Auto) else MostRead()
-
-    def score(self, examples: pl.DataFrame) -> Scores:
-        if isinstance(self.auto, Auto):
-            return self.auto.score(examples)
-        return self.auto.predict(examples.select(self.columns).to_numpy())
+    def __str__(self) -> str:
+        lists = f"lists remade {self.schedule}" if self.schedule else f"the {self.settings.task} task"
+        return f"{lists}, up to {self.settings.test_from:%Y-%m-%d %H:%M} UTC" if self.settings.is_temporal else lists
 
 
-def end_of_data(db: Connection, before: datetime = datetime.max) -> datetime | None:
-    """The first whole minute by which the outcome of everything that happened `before` some time is known."""
-    last = db.value("select max(due_at) from logged_facts where kind != 'shown' and occurred_at < $1", before)
-    return last and next_minute(last)
-
-
-def next_minute(moment: datetime) -> datetime:
-    return moment.replace(second=0, microsecond=0) + timedelta(minutes=1)
-
-
-def train_until(scope: Scope, task: Task, cut: datetime, replay: str = "live") -> None:
-    """Make everything before `cut` the scope's training period."""
-    first_at = scope.value(f"select first_at from {task.view('period')}") or cut
-    is_temporal = scope.value("select last_at is not null from data_period")
-    scope.configure(**vars(settings_for(task.name, first_at, cut, replay, is_temporal=is_temporal)))
-
-
-def current_model(warehouse: Connection, scope: Scope) -> Model:
-    """The stored model for the scope's settings, fitted first if it is missing or out of date."""
-    usable, notes = usable_families(warehouse, scope)
+def current_model(warehouse: Connection, scope: Scope, lesson: Lesson, choice: Choice) -> Model:
+    """The stored model, fitted first if it is missing or out of date. The scope must have the lesson's settings."""
+    # A family that passed the audit when the model was fitted need not pass again at each load.
+    usable, notes = usable_families(warehouse, scope, lesson.schedule, trusts_old_passes=True)
+    if not (model := _stored(warehouse, scope, lesson, choice, usable)):
+        usable, notes = usable_families(warehouse, scope, lesson.schedule)
+        model = _fitted(warehouse, scope, lesson, choice, usable)
     for note in notes:
         log.info("Note: %s", note)
-    inputs = digest(
-        data_version(warehouse),
-        str(scope.rows("from settings")),
-        *(family.name for family in usable),
-        *(view.version for _, view in sorted(scope.views.items())),
-        *map(version, ("duckdb", "scikit-learn")),
-        *(file.read_text(encoding="utf-8") for file in sorted(Path(models.__file__).parent.rglob("*.py"))),
-    )
-    for fingerprint, stored in warehouse.rows(
-        "select fingerprint, model from stored_models where task = $1", scope.task.name
-    ):
+    return model
+
+
+def _stored(warehouse: Connection, scope: Scope, lesson: Lesson, choice: Choice, usable: list[Family]) -> Model | None:
+    if not is_storable(choice, scope.task):
+        return None
+    inputs = _inputs(warehouse, scope, lesson, choice, usable)
+    rows = warehouse.rows("select fingerprint, model from stored_models where task = $1", scope.task.name)
+    for fingerprint, stored in rows:
         try:
             if fingerprint == _fingerprint(inputs, stored):
-                model = Model.restored(stored, scope.task, usable)
+                model = Model.restored(json.loads(stored), str(choice), scope.task, usable)
                 known = {name for (name,) in scope.rows(_FEATURES, [family.view for family in model.families])}
                 require(len(known.intersection(model.columns)) == len(model.columns), "columns")
                 return model
         except Exception as error:  # whatever is wrong with the bytes, the cure is the same
             log.info("Note: the stored model is not one that newsrec can use (%s).", type(error).__name__)
-    with step("Fitting auto", "it is stored for next time"):
-        stored = json.dumps(_fit(scope, usable), separators=(",", ":")).encode()
-    row = {
-        "task": scope.task.name,
-        "fingerprint": _fingerprint(inputs, stored),
-        "fitted_at": utc_now(),
-        "model": stored,
-    }
+    return None
+
+
+def _fitted(warehouse: Connection, scope: Scope, lesson: Lesson, choice: Choice, usable: list[Family]) -> Model:
+    from newsrec.serving.fitting import fit  # which imports scikit-learn
+
+    is_kept = is_storable(choice, scope.task)
+    with (
+        step("Fitting the model", "it is stored for next time" if is_kept else "this one cannot be stored"),
+        Scope(warehouse, lesson.settings, is_refreshed=True) as own,
+    ):
+        model = fit(own, lesson.schedule, choice, usable)
+    if not is_kept:
+        return model
+    stored = json.dumps(model.saved(), separators=(",", ":")).encode()
+    fingerprint = _fingerprint(_inputs(warehouse, scope, lesson, choice, usable), stored)
+    row = {"task": scope.task.name, "fingerprint": fingerprint, "fitted_at": utc_now(), "model": stored}
     with warehouse.transaction():
-        warehouse.execute("delete from stored_models where task = $1", scope.task.name)
+        warehouse.execute(_FORGET_OLD, scope.task.name, fingerprint, KEPT_MODELS - 1)
         warehouse.append("stored_models", pl.DataFrame([row]))
-    return Model.restored(stored, scope.task, usable)
+    return Model.restored(json.loads(stored), str(choice), scope.task, usable)
+
+
+def _inputs(warehouse: Connection, scope: Scope, lesson: Lesson, choice: Choice, usable: list[Family]) -> str:
+    cut = lesson.settings.test_from
+    if lesson.schedule and cut.time() == time():
+        data = str([warehouse.rows(query, cut) for query in (_PAST, _STORIES)])
+    else:
+        data = data_version(warehouse)
+    return digest(
+        data,
+        str(choice),
+        str(lesson.schedule),
+        str(scope.rows("select * exclude (bots_known_by) from settings")),
+        *(family.name for family in usable),
+        *(view.version for _, view in sorted(scope.views.items())),
+        _code(),
+    )
+
+
+@cache
+def _code() -> str:
+    sources = (file.read_text(encoding="utf-8") for file in sorted(Path(models.__file__).parent.rglob("*.py")))
+    return digest(*map(version, ("duckdb", "scikit-learn")), *sources)
 
 
 def _fingerprint(inputs: str, stored: bytes) -> str:
     return digest(inputs, hashlib.sha256(stored).hexdigest())
-
-
-def _before_reading(usable: list[Family]) -> list[Family]:
-    return [family for family in usable if family.feature_set == "history"]
-
-
-def _fit(scope: Scope, usable: list[Family]) -> dict[str, Any]:
-    """The fitted model, as plain numbers and text."""
-    lists = pipeline.lists(scope).filter(split="train")
-    if not scope.task.is_ranking:
-        from newsrec.models.raters import fit_auto
-
-        pipeline.candidates(scope, lists)
-        examples = pipeline.features(scope, _before_reading(usable))
-        columns = feature_columns(examples, usable)
-        return fit_auto(examples, columns).saved() | {"columns": columns}
-    check_baseline(usable)
-    fit_vectors(scope)
-    return Auto().fit(read_training(scope, training_batch(lists, scope.task), usable, usable)).saved()

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
+
+from newsrec.errors import NewsrecError
+from newsrec.tasks.schedule import Length, Schedule
 
 
 @dataclass(frozen=True)
@@ -35,12 +38,18 @@ class Task:
     main_metric: str
     baselines: tuple[str, ...]
     wording: Wording
+    # The wording for lists that are remade on some schedule.
+    wording_for: Callable[[Schedule], Wording] | None = None
+    # The views in sql/results that judge its predictions. The first gives the main metric.
+    measures: tuple[str, ...] = ("ranking_metrics", "list_qualities")
+    # Its default models, if not the usual ones. Of the others it then has only those that learn from features.
+    rivals: tuple[str, ...] = ()
     # True: it orders a list's stories, with the rankers and sql/features/ranking. False: it predicts each label.
     is_ranking: bool = True
     # How many stories count as the top of a list.
     depth: int | None = None
-    # The clean view whose rows are its examples. None: a list may hold any story of the task's catalogue.sql, so
-    # models rank a shortlist, and only each list's top is kept.
+    # The clean view whose rows are its examples. None: a list may hold any story, so models rank the view
+    # `shortlists`, and only each list's top is kept.
     log: str | None = None
     # Whether its stories were shown in slots, which its slots.sql then gives.
     has_slots: bool = False
@@ -48,11 +57,11 @@ class Task:
     every: timedelta | None = None
     # Whether a dated entry of a supplied history is a read like any other, or only an input of its own impressions.
     pools_histories: bool = True
-    # The cut is rounded down to this, if given, and so is the length of a training block.
+    # The default cut is rounded down to this, if given, and so is the length of a training block.
     cut_step: timedelta | None = None
-    # The most lists that models learn from, and from how many of the latest different times.
+    # The most lists that models learn from, and from how many of the latest days with any.
     most_training_lists: int | None = None
-    most_training_times: int | None = None
+    most_training_days: int | None = None
     # Raises NewsrecError if the split leaves too little data. Returns notes on what the test cannot measure.
     review: Callable[[Split], list[str]] = lambda split: []
 
@@ -66,8 +75,18 @@ class Task:
         return 1 if self.is_ranking else -1
 
     def view(self, file: str) -> str:
-        """The view that is made from a file in the task's folder of SQL."""
-        return f"task_{self.name}_{file}"
+        """The view that is made from a file in the task's folder of SQL, or that stands for one."""
+        return "shortlists" if file == "candidates" and self.ranks_catalogue else f"task_{self.name}_{file}"
+
+    def schedule(
+        self, every: Length | None = None, at: str | time | None = None, timezone: str | None = None
+    ) -> Schedule | None:
+        """When its lists are remade, given these options. None if they come from a log."""
+        if self.every:
+            return Schedule.of(self.every if every is None else every, at, timezone)
+        if any(option is not None for option in (every, at, timezone)):
+            raise NewsrecError(f"--every, --at and --timezone say when lists are made, and {self.name} makes none.")
+        return None
 
     def rounded(self, cut: datetime) -> datetime:
         return cut - (cut - datetime(1970, 1, 1)) % self.cut_step if self.cut_step else cut

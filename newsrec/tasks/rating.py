@@ -15,6 +15,7 @@ TASK = Task(
         plain_head="Off by {} points",
         in_practice="misses the real rating by {} points on average",
     ),
+    measures=("rating_errors",),
     is_ranking=False,
     log="ratings",
 )

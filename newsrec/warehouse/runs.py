@@ -16,7 +16,7 @@ from newsrec.warehouse.install import digest
 from newsrec.warehouse.settings import utc_now
 
 SEED = 0
-_RUNNERS_UP = ("rmse", "mae", "mrr", "ndcg@5", "recall@10", "coverage@5", "coverage@10")
+_RUNNERS_UP = ("rmse", "mae", "mrr", "ndcg@5", "recall@10", "caught@10", "coverage@5", "coverage@10")
 _ABLATIONS = """
     select model, feature_set, left_out, metric, value_without, difference, low, high, is_unverified from ablations
     where run_id = $1 and slice = 'all' and list_contains($2::varchar[], metric) order by rowid

@@ -75,7 +75,7 @@ def feature_add(
             log.info("Note: %s", note)
         if not served:
             log.info("Note: the file has no examples for %s yet. It will be audited before its first use.", name)
-        return audit_families(warehouse, served, [name])
+        return audit_families(warehouse, [(settings, TASKS[settings.task].schedule()) for settings in served], [name])
 
 
 def feature_remove(name: str, *, db: PathLike = DEFAULT_DB) -> None:

@@ -27,6 +27,6 @@ select
     r.user_id,
     case when other_folds.user_id is null then t.released_at else t.test_from end as outcomes_until,
     case when t.replay = 'frozen' then outcomes_until else t.occurred_at end as shown_until
-from audit_readers as r
+from (select user_id from audit_readers union all select null) as r  -- null is for the lists with no reader
 cross join target as t
 left join other_folds on r.user_id = other_folds.user_id

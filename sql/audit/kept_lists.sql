@@ -14,7 +14,7 @@ with judged as (
             order by l.group_id != $1, l.occurred_at desc, l.user_id != target.user_id, l.group_id asc
         ) as nearness
     from real_lists as l
-    inner join audit_horizons as h on l.user_id = h.user_id
+    inner join audit_horizons as h on l.user_id is not distinct from h.user_id
     inner join real_lists as target on target.group_id = $1
     cross join settings as s
     inner join task_rules as rules on s.task = rules.task

@@ -1,9 +1,8 @@
--- One row puts a test list in a slice: by its reader's reads before the cut, by the age of what they chose at the
+-- One row puts a test list and its reader in a slice: by their reads before the cut, by the age of what they chose at the
 -- list's time, or by a column.
 -- @cache
 with tested as (
-    select group_id, user_id, occurred_at, history_id from lists
-    where split = 'test'
+    select distinct group_id, user_id, history_id from test_choices
 ),
 
 earlier_reads as (
@@ -19,43 +18,36 @@ supplied as (
 ),
 
 activity as (
-    select tested.group_id, greatest(earlier_reads.reads, supplied.reads, 0) as reads
+    select tested.group_id, tested.user_id, greatest(earlier_reads.reads, supplied.reads, 0) as reads
     from tested
     left join earlier_reads on tested.user_id = earlier_reads.user_id
     left join supplied on tested.history_id = supplied.history_id
 ),
 
-chosen as (
-    select t.group_id, t.article_id
-    from task_truth as t
-    inner join settings as s on t.task = s.task
-    inner join task_rules as r on s.task = r.task and r.is_ranking
-),
-
 ages as (
-    select tested.group_id, median(epoch(tested.occurred_at - a.available_at)) / 3600 as hours
-    from tested
-    inner join chosen on tested.group_id = chosen.group_id
-    inner join stored_story_basics as a on chosen.article_id = a.article_id
+    select c.group_id, c.user_id, median(epoch(c.occurred_at - a.available_at)) / 3600 as hours
+    from test_choices as c
+    inner join stored_story_basics as a on c.article_id = a.article_id
     inner join settings as s on s.is_temporal
+    inner join task_rules as r on s.task = r.task and r.is_ranking
     where a.available_at is not null
     group by all
 )
 
-select group_id, 'all' as slice from tested
-union all
 select
     group_id,
+    user_id,
     case
         when reads = 0 then 'reader: new'
         when reads < 10 then 'reader: 1-9 reads'
         when reads < 100 then 'reader: 10-99 reads'
         else 'reader: 100+ reads'
-    end
+    end as slice
 from activity
 union all
 select
     group_id,
+    user_id,
     case
         when hours < 6 then 'story: under 6 hours old'
         when hours < 24 then 'story: 6-24 hours old'
@@ -64,6 +56,6 @@ select
     end
 from ages
 union all
-select c.group_id, c.slice
+select c.group_id, c.user_id, c.slice
 from column_slices as c
 semi join tested on c.group_id = tested.group_id

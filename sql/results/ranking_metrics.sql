@@ -2,6 +2,7 @@
 -- auc is the share of (clicked, unclicked) pairs in the right order, and needs both. mrr is the mean of 1 / rank
 -- over the clicked stories. nDCG has gain 1 and discount 1 / log2(rank + 1). A list with no click has no rows.
 -- Where only a list's top ten are kept, as for topn, the reads that missed the top ten count as well.
+-- A list with no reader is judged by `read_metrics` instead.
 -- weight: What the list counts for in a mean: its clicks' mean weight, times for auc that of the other stories.
 -- @optional weight
 with wanted as (
@@ -39,7 +40,7 @@ scored_lists as (
     select distinct p.run_id, p.task, p.model, p.feature_set, p.group_id, p.user_id, r.log is not null as is_whole
     from predictions as p
     inner join task_rules as r on p.task = r.task and r.is_ranking
-    where not is_whole or p.label > 0
+    where (not is_whole or p.label > 0) and p.user_id is not null
 ),
 
 ideals as (

@@ -1,4 +1,4 @@
--- One row is a story at the top of a scored list: the top ten of a day, or the top five of an impression.
+-- One row is a story at the top of a scored list: its top ten, or the top five of an impression.
 -- depth: As in `task_rules`.
 -- @cache
 select p.run_id, p.task, p.model, p.feature_set, p.group_id, p.user_id, p.article_id, p.occurred_at, r.depth

@@ -80,13 +80,13 @@ create table if not exists group_metrics (
     model varchar not null,
     feature_set varchar not null,
     group_id bigint not null,
-    user_id varchar not null,
+    user_id varchar,
     metric varchar not null,
     value double not null,
     weight double default 1
 );
-comment on table group_metrics is 'One row is a metric of a model on one test list or rating.';
-comment on column group_metrics.weight is 'What the list counts for in the mean: 1, unless the slot matters.';
+comment on table group_metrics is 'One row is a metric of a model on one test list or rating; for next, on one move.';
+comment on column group_metrics.weight is 'What the row counts for in the mean: 1, unless the slot matters or it stands for several reads.';
 
 create table if not exists predictions (
     run_id integer not null,
@@ -94,14 +94,17 @@ create table if not exists predictions (
     model varchar not null,
     feature_set varchar not null,
     group_id bigint not null,
-    user_id varchar not null,
+    user_id varchar,
     article_id varchar not null,
     occurred_at timestamp,
     label double,
     score double not null,
-    weight double default 1
+    weight double default 1,
+    page_article_id varchar
 );
-comment on table predictions is 'One row is the score that a model gave a test example. For topn, only each top ten.';
+comment on table predictions is 'One row is the score that a model gave a test example. For topn and next, only each top ten.';
+comment on column predictions.user_id is 'The reader; null for next, whose lists belong to a page.';
+comment on column predictions.page_article_id is 'The story whose page has the list. For next, null is the list for no particular story.';
 comment on column predictions.weight is 'What the example counts for: 1, unless the slot matters.';
 
 create table if not exists feature_importance (

@@ -1,5 +1,5 @@
--- One row is a story that a list's reader has already opened. No list that newsrec makes may hold it.
--- read_at: When they first did; null if only an undated history says so.
+-- One row is a story that a list's reader has already opened, or the page of a list with no reader. No list that newsrec makes may hold it.
+-- read_at: When they first did; null if only an undated history says so, and for a page.
 -- @cache
 with opened as (
     select user_id, article_id, read_at from stored_first_reads
@@ -15,3 +15,6 @@ from stored_task_lists as l
 inner join opened on l.user_id = opened.user_id
 where coalesce(l.occurred_at > opened.read_at, true)
 group by all
+union all
+select group_id, page_article_id, null from stored_task_lists
+where user_id is null and page_article_id is not null

@@ -3,15 +3,17 @@
 -- nth: Counts the story's readers on the panel from 1, in the order that they became known.
 -- @cache
 select
-    r.user_id,
     hash(r.user_id) as reader_number,
     r.article_id,
     r.known_at,
     r.read_number,
+    r.previous_id,
+    r.second_id,
+    r.third_id,
     row_number() over (partition by r.article_id order by r.known_at, r.user_id) as nth
 from stored_known_reads as r
-cross join panel_size as p
 where
     r.is_counted
+    and r.known_at >= (select p.from_at from panel_size as p)
     and r.counts_until > (select greatest(s.test_from, s.bots_known_by) from settings as s)
-    and hash(r.user_id) % 10000 < 10000 * p.share
+    and hash(r.user_id) % 10000 < (select 10000 * p.share from panel_size as p)

@@ -21,3 +21,7 @@ union all
 select history_id, article_id, recency
 from supplied_reads
 where recency <= 100
+union all
+select distinct profile_id, page_article_id, 1
+from list_profiles
+where page_article_id is not null

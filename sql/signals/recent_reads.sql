@@ -1,4 +1,4 @@
--- One row is one of the last five stories that a list's reader is known to have read.
+-- One row is one of the last five stories that a list's reader is known to have read, or the page of a list with no reader.
 -- recency: 1 for the latest.
 -- @cache
 with batch as (
@@ -20,6 +20,9 @@ reads as (
     select batch.group_id, h.article_id, h.read_at, h.recency
     from batch
     inner join supplied_reads as h on batch.history_id = h.history_id and h.recency <= 5
+    union all
+    select group_id, page_article_id, null, 0 from batch
+    where user_id is null and page_article_id is not null
 )
 
 select

@@ -6,32 +6,38 @@
 -- counted_at: When the count changed.
 -- total: The count with no decay.
 -- @cache
-with scales as (
-    -- T in minutes. Nothing else states these: one more here is one more column of this view.
+with span as (
     select
-        15 as decayed_15m,
-        60 as decayed_1h,
-        180 as decayed_3h,
-        360 as decayed_6h,
-        720 as decayed_12h,
-        4320 as decayed_3d
-),
-
-span as (
-    select
-        case when bool_and(s.is_temporal) then epoch_us(min(l.occurred_at)) // 60000000 - 5 else -1 end as first_minute,
+        case when bool_and(s.is_temporal) then epoch_us(min(l.occurred_at)) // 300000000 * 5 else -1 end as first_minute,
+        date_trunc('day', make_timestamp(first_minute * 60000000))::timestamp as first_midnight,
         case when bool_and(s.is_temporal) then max(l.occurred_at) else timestamp '9999-01-01' end as last_at,
-        case when bool_and(l.occurred_at = l.occurred_at::date) then 1440 else 1 end as step
+        list_reduce(list(distinct epoch_us(l.occurred_at) // 60000000 % 1440), lambda a, b: gcd(a, b), 1440) as step,
+        max(greatest(s.test_from, s.bots_known_by)) as bots_known_by
     from stored_task_lists as l
     cross join settings as s
 ),
 
-counts as not materialized (
-    select c.*, (epoch_us(c.counted_at) // 60000000)::integer as minute
+-- Whole days before the first list are read from their sums. A row's amounts are as they weigh at `counted_at`.
+parts as not materialized (
+    select d.* from stored_story_day_counts as d
+    where d.counted_at <= (select span.first_midnight from span)
+    union all by name
+    select
+        c.* exclude (amount, chance, on_page),
+        c.counted_at as last_at,
+        c.amount as total,
+        struct_pack(minutes := columns('^decayed_.*'), amount := c.amount) as "\0",
+        struct_pack(minutes := scales.decayed_3h, amount := c.chance) as chance_3h,
+        struct_pack(minutes := scales.decayed_3h, amount := c.on_page) as on_page_3h
     from stored_story_counts as c
-    where
-        c.counted_at <= (select span.last_at from span)
-        and c.counts_until > (select greatest(s.test_from, s.bots_known_by) from settings as s)
+    cross join stored_decay_scales as scales
+    where c.counted_at > (select span.first_midnight from span) and c.counted_at <= (select span.last_at from span)
+),
+
+counts as not materialized (
+    select parts.*, (epoch_us(parts.last_at) // 60000000)::integer as minute
+    from parts
+    where parts.counts_until > (select span.bots_known_by from span)
 ),
 
 -- All that a story had before the first list becomes one row, at its last minute.
@@ -43,17 +49,15 @@ openings as (
 ),
 
 -- A running sum of decayed facts is a running sum of exp(time / T), scaled back at the end. That would overflow, so
--- time starts again with each era of four days.
+-- time starts again with each era of four days. The minutes from one list to the next share a row.
 placed as (
     select
         c.* exclude (minute),
         greatest(c.minute, o.minute) as minute,
         (greatest(c.minute, o.minute) - 1) // (select span.step from span) as tick,
         (greatest(c.minute, o.minute) - 1) // 5760 * 5760 as era,
-        c.minute - era as into_era,
-        scales.*
+        epoch_us(c.counted_at) // 60000000 - era as into_era
     from counts as c
-    cross join scales
     left join openings as o on c.kind = o.kind and c.article_id = o.article_id
 ),
 
@@ -64,12 +68,11 @@ weighed as (
         fold,
         era,
         max(minute) as minute,
-        sum(amount) as total,
+        sum(total) as total,
         struct_pack(
-            minutes := min(columns('^decayed_.*')), amount := sum(amount * exp(into_era / columns('^decayed_.*')))
-        ) as "\0",
-        struct_pack(minutes := min(decayed_3h), amount := sum(chance * exp(into_era / decayed_3h))) as chance_3h,
-        struct_pack(minutes := min(decayed_3h), amount := sum(on_page * exp(into_era / decayed_3h))) as on_page_3h
+            minutes := min(columns('.*_\d+[mhd]$')['minutes']),
+            amount := sum(columns('.*_\d+[mhd]$')['amount'] * exp(into_era / columns('.*_\d+[mhd]$')['minutes']))
+        ) as "\0"
     from placed
     group by kind, article_id, fold, era, tick
 ),

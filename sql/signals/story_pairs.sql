@@ -1,29 +1,21 @@
 -- One row counts the panel's readers who opened two stories within three reads, as it stood when that changed.
--- from_id: The story read.
+-- from_id: The story read: one of the current lists' `recent_reads`.
 -- article_id: The story read near it.
 -- covisits: Readers so far, in either order.
 -- transitions: Readers so far who opened it straight after.
 -- until_at: When the count next changed.
 -- @cache
-with reads as (
-    select * from panel_reads
-),
-
-steps as (
-    select *, unnest([1, 2, 3]) as step from reads
-),
-
-neighbours as (
-    select earlier.article_id as from_id, later.article_id, later.known_at, later.step
-    from steps as later
-    inner join reads as earlier
-        on later.user_id = earlier.user_id and later.read_number - later.step = earlier.read_number
+with neighbours as not materialized (
+    select unnest([previous_id, second_id, third_id]) as from_id, article_id, known_at, unnest([1, 2, 3]) as step
+    from panel_reads
 ),
 
 both_ways as (
     select from_id, article_id, known_at, step from neighbours
+    where from_id in (select r.article_id from recent_reads as r)
     union all
     select article_id, from_id, known_at, -step from neighbours
+    where from_id is not null and article_id in (select r.article_id from recent_reads as r)
 ),
 
 moments as (

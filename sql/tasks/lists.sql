@@ -1,4 +1,4 @@
--- One row is a group of examples that is scored together: a rating, an impression, or a reader's day.
+-- One row is a group of examples that is scored together: a rating, an impression, or a list made for a reader or a page.
 -- user_id: The reader as they were known at the time: by their cookie, until they log in on it.
 -- due_at: When a running site would know the whole outcome; null for a list that has none.
 -- @cache
@@ -15,7 +15,8 @@ select
     l.due_at,
     case
         when s.is_temporal then date_trunc('minute', l.occurred_at) else timestamp '1970-01-01' + to_days(fold)
-    end as counted_at
+    end as counted_at,
+    l.page_article_id
 from stored_task_lists as l
 -- After a cross join, DuckDB 1.4 loses count of the rows and runs ASOF joins on them as nested loops.
 left join settings as s on true

@@ -8,13 +8,13 @@ import polars as pl
 from numpy.typing import NDArray
 
 from newsrec.limits import one_ahead, one_blas_thread
+from newsrec.models.layers import Weights, shapes, shares
 from newsrec.models.lists import list_sizes
-from newsrec.models.network import ListNetwork
 from newsrec.models.rankers.base import Ranker, Scores, Training, is_clear_gain
 from newsrec.models.rankers.inputs import Inputs, varying
-from newsrec.models.rankers.rules import DECAYS, MostRead, newest
-from newsrec.models.saved import require
-from newsrec.models.scaling import Array, Scaling
+from newsrec.models.rankers.rules import MostRead, newest
+from newsrec.models.saved import numbers, require
+from newsrec.models.scales import Array, Scales
 from newsrec.warehouse.runs import SEED
 
 FEWEST_LISTS, AMPLE_LISTS = 50, 3000
@@ -33,7 +33,7 @@ class Auto(Ranker):
     def __init__(self) -> None:
         self.most_read = MostRead()
         self.rule: Ranker = self.most_read
-        self.learnt: tuple[Inputs, ListNetwork] | None = None
+        self.learnt: tuple[Inputs, Weights] | None = None
         self.penalty = PENALTIES[0]
         self.importance: dict[str, float] = {}
 
@@ -57,7 +57,7 @@ class Auto(Ranker):
         trials = {str(p): _network(x, earlier, p) for p in PENALTIES[: 1 if is_ample else None]}
         del x
         with one_blas_thread():
-            scores = {name: trial.predict(latest, groups) for name, trial in trials.items()}
+            scores = {name: shares(trial, latest, groups) for name, trial in trials.items()}
         judged = training.judge(validation, scores)
         best = max(trials, key=lambda name: judged[name].sum())
         # With ample lists the final fit knows far more than the trial did, so it gets the benefit of the doubt.
@@ -65,7 +65,7 @@ class Auto(Ranker):
             if self.measures_importance:
                 with one_blas_thread():
                     mixed = _shuffled(latest, groups, inputs.sources)
-                    scores = {family: trials[best].predict(x, groups) for family, x in mixed}
+                    scores = {family: shares(trials[best], x, groups) for family, x in mixed}
                 falls = training.judge(validation, scores).items()
                 self.importance = {family: float((judged[best] - values).mean()) for family, values in falls}
             self.penalty = int(best)
@@ -73,17 +73,17 @@ class Auto(Ranker):
             self._use(inputs, _network(inputs.of(training.examples), training.examples, self.penalty))
         return self
 
-    def _use(self, inputs: Inputs, network: ListNetwork) -> None:
-        self.learnt = inputs, network
+    def _use(self, inputs: Inputs, weights: Weights) -> None:
+        self.learnt = inputs, weights
         self.families += inputs.families
 
     def score(self, examples: pl.DataFrame) -> Scores:
         """Each list's examples must stand together, and none may be missing: a story is judged beside the others."""
         if self.learnt is None or examples.is_empty():
             return self.rule.score(examples)
-        inputs, network = self.learnt
+        inputs, weights = self.learnt
         with one_blas_thread():
-            return np.concatenate([network.predict(x, groups) for x, groups in one_ahead(inputs.in_parts(examples))])
+            return np.concatenate([shares(weights, x, groups) for x, groups in one_ahead(inputs.in_parts(examples))])
 
     @property
     def tuned(self) -> dict[str, object]:
@@ -97,33 +97,32 @@ class Auto(Ranker):
         return self.learnt[0].columns if self.learnt else []
 
     def saved(self) -> dict[str, Any]:
-        """What `score` needs, as plain numbers and text."""
         saved = self.tuned | self.most_read.tuned
         if self.learnt:
-            inputs, network = self.learnt
-            weights = [part.tolist() for part in network.weights_]
-            saved |= {"columns": inputs.columns, "scaling": inputs.scaling.saved(), "weights": weights}
+            inputs, weights = self.learnt
+            saved |= {"columns": inputs.columns, "scaling": inputs.scales.saved()}
+            saved["weights"] = [part.tolist() for part in weights]
         return saved
 
-    @classmethod
-    def restored(cls, saved: Mapping[str, Any]) -> Self:
-        """Raises an error unless `saved` is a sound model."""
-        require(saved["decay"] in DECAYS and saved["choice"] in ("most_read", "newest", "network"), "choices")
-        auto = cls()
-        auto.most_read.decay = saved["decay"]
+    def restore(self, saved: Mapping[str, Any]) -> Self:
+        require(saved["choice"] in ("most_read", "newest", "network"), "choice")
+        self.most_read.restore(saved)
         if saved["choice"] == "newest":
-            auto.rule = newest()
+            self.rule = newest()
         elif saved["choice"] == "network":
-            auto.penalty, columns = int(saved["penalty"]), [*saved["columns"]]
+            self.penalty, columns = int(saved["penalty"]), [*saved["columns"]]
             require(columns, "columns")
-            inputs = Inputs(columns, Scaling.restored(saved["scaling"], len(columns)))
-            auto._use(inputs, ListNetwork(auto.penalty).restore(saved["weights"], len(inputs.sources)))
-        return auto
+            inputs = Inputs(columns, Scales.restored(saved["scaling"], len(columns)))
+            parts = zip(saved["weights"], shapes(len(inputs.sources)), strict=True)
+            self._use(inputs, [numbers(part, *shape) for part, shape in parts])
+        return self
 
 
-def _network(x: Array, examples: pl.DataFrame, penalty: float) -> ListNetwork:
+def _network(x: Array, examples: pl.DataFrame, penalty: float) -> Weights:
+    from newsrec.models.network import ListNetwork
+
     offsets = examples["slot_effect"].log().to_numpy() if "slot_effect" in examples.columns else None
-    return ListNetwork(penalty).fit(x, examples["label"].to_numpy(), examples["group_id"].to_numpy(), offsets)
+    return ListNetwork(penalty).fit(x, examples["label"].to_numpy(), examples["group_id"].to_numpy(), offsets).weights_
 
 
 def _shuffled(x: Array, groups: NDArray[np.int64], sources: Sequence[str]) -> Iterator[tuple[str, Array]]:

@@ -3,14 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from newsrec.models.reads.base import ReadsData
-from newsrec.models.slots import SlotEffects
+if TYPE_CHECKING:
+    from newsrec.models.reads.base import ReadsData
+    from newsrec.models.slots import SlotEffects
 
 Scores = NDArray[np.floating]
 
@@ -19,11 +20,11 @@ Scores = NDArray[np.floating]
 class Training:
     examples: pl.DataFrame  # whole lists in time order, each with a positive label, and their features
     columns: Sequence[str]  # the features that a learner may use
-    reads: Callable[[], ReadsData]  # every read known before the cut
+    reads: Callable[[], "ReadsData"]  # every read known before the cut
     # The task's main metric on some of the lists, for each named way of scoring them: a value a list, in one order.
     judge: Callable[[pl.DataFrame, Mapping[str, Scores]], dict[str, Scores]]
     # Where the slot matters. The examples then have a `slot`, its `slot_effect` and a `weight`.
-    slots: SlotEffects | None = None
+    slots: "SlotEffects | None" = None
 
     @property
     def lists(self) -> int:
@@ -57,6 +58,14 @@ class Ranker(ABC):
     def tuned(self) -> dict[str, object]:
         """What `fit` chose, for the run's record."""
         return {}
+
+    def saved(self) -> dict[str, Any]:
+        """For a ranker in `STORABLE`: what `score` needs, as plain numbers and text."""
+        return self.tuned
+
+    def restore(self, saved: Mapping[str, Any]) -> Self:
+        """Take what was `saved` in place of a fit. Raises an error unless it is sound."""
+        return self
 
 
 def is_clear_gain(challenger: Scores, holder: Scores) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from newsrec.models.lists import Indices, list_sizes, parts
-from newsrec.models.scaling import SAMPLE_ROWS, Array, Scaling
+from newsrec.models.scales import Array, Scales
 from newsrec.warehouse.runs import SEED
 
 
@@ -21,12 +21,14 @@ def varying(examples: pl.DataFrame, columns: Sequence[str]) -> list[str]:
 @dataclass(frozen=True)
 class Inputs:
     columns: list[str]
-    scaling: Scaling
+    scales: Scales
 
     @classmethod
     def fit(cls, examples: pl.DataFrame, columns: Sequence[str]) -> Self:
+        from newsrec.models.scaling import SAMPLE_ROWS, Scaling
+
         sample = examples.select(columns).sample(min(len(examples), SAMPLE_ROWS), seed=SEED)
-        return cls(list(columns), Scaling().fit(sample.to_numpy()))
+        return cls(list(columns), Scaling().fit(sample.to_numpy()).scales_)
 
     @property
     def families(self) -> tuple[str, ...]:
@@ -35,7 +37,7 @@ class Inputs:
     @property
     def sources(self) -> list[str]:
         """The column behind each input."""
-        return [self.columns[place] for place in self.scaling.sources]
+        return [self.columns[place] for place in self.scales.sources]
 
     def of(self, examples: pl.DataFrame) -> Array:
         return np.concatenate([x for x, _ in self.in_parts(examples)])
@@ -44,4 +46,4 @@ class Inputs:
         """The inputs of a few whole lists at a time, and each row's list."""
         features, groups = examples.select(self.columns).cast(pl.Float32), examples["group_id"].to_numpy()
         for rows, _ in parts(list_sizes(groups, len(groups))):
-            yield self.scaling.transform(features[rows].to_numpy(order="c")), groups[rows]
+            yield self.scales.applied(features[rows].to_numpy(order="c")), groups[rows]

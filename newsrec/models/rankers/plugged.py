@@ -31,7 +31,7 @@ class Plugged(Ranker):
         self.columns, self.fitted = training.columns, clone(self.estimator, safe=False)
         self.families = tuple(column.partition(".")[0] for column in self.columns)
         x = self.scaler.fit_transform(training.examples.select(self.columns).to_numpy())
-        labels, options = training.examples["label"].cast(pl.Int64).to_numpy(), {}
+        labels, options = (training.examples["label"] > 0).cast(pl.Int64).to_numpy(), {}
         if training.slots:
             # Scaled so that clicks and skips each keep their number.
             weights = (

@@ -1,13 +1,15 @@
 """Rankers that order stories by one feature, which SQL has already worked out, or by chance."""
 
-from typing import Self
+from collections.abc import Mapping
+from typing import Any, Self
 
 import polars as pl
 
 from newsrec.models.rankers.base import Ranker, Scores, Training
+from newsrec.models.saved import require
 from newsrec.warehouse.runs import SEED
 
-DECAYS = ("6h", "3h", "12h", "1h", "3d", "total")  # the first is used when there is nothing to tune on
+DECAYS = ("6h", "3h", "12h", "1h", "15m", "3d", "total")  # the first is used when there is nothing to tune on
 TUNING_LISTS = 2000
 
 
@@ -29,6 +31,36 @@ class Rule(Ranker):
 
 def newest() -> Rule:
     return Rule("age.hours", needs="data with times", sign=-1)
+
+
+class SimilarText(Rule):
+    is_default = False
+
+    def __init__(self) -> None:
+        super().__init__("text.recent", needs="stories with text")
+
+
+class Transitions(Rule):
+    """Orders by how often others read the story next, over the time scale that did best in training."""
+
+    COLUMNS = ("covisitation.transition", "moves.moves_3d", "moves.moves_6h", "moves.moves_1h")
+
+    def __init__(self) -> None:
+        super().__init__(self.COLUMNS[0], needs="readers who opened two stories or more")
+        self.families += ("moves",)
+
+    def fit(self, training: Training) -> Self:
+        self.column = _best({c: Rule(c) for c in self.COLUMNS if c in training.examples}, training) or self.column
+        return self
+
+    @property
+    def tuned(self) -> dict[str, object]:
+        return {"column": self.column}
+
+    def restore(self, saved: Mapping[str, Any]) -> Self:
+        require(saved["column"] in self.COLUMNS, "column")
+        self.column = saved["column"]
+        return self
 
 
 class Random(Ranker):
@@ -54,10 +86,7 @@ class MostRead(Ranker):
         self.decay = decay
 
     def fit(self, training: Training) -> Self:
-        if training.lists:
-            latest = training.between(training.lists - TUNING_LISTS, training.lists)
-            judged = training.judge(latest, {decay: MostRead(decay).score(latest) for decay in DECAYS})
-            self.decay = max(DECAYS, key=lambda decay: judged[decay].sum())
+        self.decay = _best({decay: MostRead(decay) for decay in DECAYS}, training) or self.decay
         return self
 
     def score(self, examples: pl.DataFrame) -> Scores:
@@ -66,3 +95,17 @@ class MostRead(Ranker):
     @property
     def tuned(self) -> dict[str, object]:
         return {"decay": self.decay}
+
+    def restore(self, saved: Mapping[str, Any]) -> Self:
+        require(saved["decay"] in DECAYS, "decay")
+        self.decay = saved["decay"]
+        return self
+
+
+def _best(choices: Mapping[str, Ranker], training: Training) -> str | None:
+    """The one that does best on the latest training lists, if there are any. A tie goes to the first."""
+    if not training.lists or len(choices) < 2:
+        return None
+    latest = training.between(training.lists - TUNING_LISTS, training.lists)
+    judged = training.judge(latest, {name: ranker.score(latest) for name, ranker in choices.items()})
+    return max(choices, key=lambda name: judged[name].sum())

@@ -111,7 +111,7 @@ def _figure(contest: Contest, query: Query, groups: list[Group]) -> Figure:
 
 def _weakest(contest: Contest, groups: list[Group]) -> str:
     weakest = min(groups, key=lambda group: contest.sign * group.score["value"])
-    value, size = weakest.score["value"], words.count(weakest.score["n"], contest.task.wording.unit)
+    value, size = weakest.score["value"], words.count(weakest.score["n"], contest.wording.unit)
     score = f"{words.metric(contest.metric)} {words.number(value)} on {size}"
     if len(groups) == 1:
         return f"There is only one group, {weakest.phrase}: {score}"

@@ -1,4 +1,5 @@
 -- How many readers have opened the story, with recent reads weighing more. A read weighs exp(-age / T).
+-- reads_15m: First reads, with T = 15 minutes.
 -- reads_1h: First reads, with T = 1 hour.
 -- reads_3h: First reads, with T = 3 hours.
 -- reads_6h: First reads, with T = 6 hours.
@@ -6,6 +7,7 @@
 -- reads_3d: First reads, with T = 3 days.
 -- reads_total: First reads, ever.
 -- quiet_minutes: Minutes since the story was last opened by a new reader.
+-- moved_share: How many of its recent reads came within 30 minutes of another story's, smoothed.
 -- strong_12h: Stronger signals, with T = 12 hours.
 -- strong_share: Stronger signals for each reader, smoothed.
 -- @cache
@@ -33,6 +35,7 @@ reads as (
         m.*,
         c.total as reads_total,
         case when c.total > 0 then date_diff('minute', c.counted_at, m.counted_at) end as quiet_minutes,
+        (c.on_page_3h.amount + 1) / (c.decayed_3h.amount + 2) as moved_share,
         coalesce(
             columns('^decayed_(.*)')['amount']
             * exp(date_diff('minute', m.counted_at, c.counted_at) / columns('^decayed_(.*)')['minutes']),
@@ -63,6 +66,7 @@ counted as (
 
 select
     example_id,
+    reads_15m,
     reads_1h,
     reads_3h,
     reads_6h,
@@ -70,6 +74,7 @@ select
     reads_3d,
     coalesce(reads_total, 0)::float as reads_total,
     quiet_minutes::float as quiet_minutes,
+    coalesce(moved_share, 0.5)::float as moved_share,
     strong_12h,
     coalesce(strong_total / (reads_total + 3), 0)::float as strong_share
 from counted

@@ -14,6 +14,7 @@ waits as (
 select
     l.group_id,
     l.known_as as user_id,
+    l.page_article_id,
     l.occurred_at,
     greatest(f.due_at, waits.due_at) as due_at,
     l.history_id,

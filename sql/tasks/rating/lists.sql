@@ -2,6 +2,7 @@
 select
     rating_id as group_id,
     case when linked_at is null then user_id else cookie_id end as user_id,
+    null::varchar as page_article_id,
     clock_at as occurred_at,
     clock_at as due_at,
     null::bigint as history_id,

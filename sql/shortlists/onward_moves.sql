@@ -1,0 +1,76 @@
+-- One row counts the readers who moved on to a story from a list's page, or from its reader's last story, in the two
+-- weeks before the list. A move weighs exp(-age / T). Bots are left out.
+-- article_id: The story that they opened next.
+-- moves_1h: Moves, with T = 1 hour.
+-- moves_6h: Moves, with T = 6 hours.
+-- moves_3d: Moves, with T = 3 days.
+-- @cache
+with own_reads as (
+    select user_id, known_at, arg_max(article_id, read_number) as article_id
+    from stored_known_reads
+    where user_id in (select l.user_id from stored_task_lists as l)
+    group by all
+),
+
+origins as (
+    select l.group_id, l.occurred_at, coalesce(r.article_id, l.page_article_id) as from_id
+    from stored_task_lists as l
+    asof left join own_reads as r on l.user_id = r.user_id and l.occurred_at > r.known_at
+),
+
+moments as (
+    select distinct from_id, occurred_at from origins
+),
+
+-- Moves are summed by the hour, or by less if the lists are not on the hour. No list then falls inside a sum.
+span as (
+    select
+        min(occurred_at)::date - 14 as first_day,
+        max(occurred_at) as last_at,
+        min(occurred_at) as first_at,
+        list_reduce(list(distinct epoch_us(occurred_at) % 86400000000), lambda a, b: gcd(a, b), 86400000000) as step_us
+    from stored_task_lists
+),
+
+moves as (
+    select
+        r.move_from_id as from_id,
+        r.article_id,
+        max(r.known_at) as known_at,
+        max(r.known_at)::date::timestamp as day_at,
+        sum(exp(epoch(r.read_at - r.known_at::date) / 3600)) as moves_1h,
+        sum(exp(epoch(r.read_at - r.known_at::date) / 3600 / 6)) as moves_6h,
+        sum(exp(epoch(r.read_at - r.known_at::date) / 3600 / 72)) as moves_3d
+    from stored_known_reads as r
+    where
+        r.known_at >= (select span.first_day from span)
+        and r.known_at < (select span.last_at from span)
+        and r.move_from_id in (select moments.from_id from moments)
+        and r.is_counted
+        and r.counts_until > (select greatest(s.test_from, s.bots_known_by) from settings as s)
+    group by
+        r.move_from_id,
+        r.article_id,
+        r.known_at::date,
+        case
+            when r.known_at >= (select span.first_at from span) then epoch_us(r.known_at) // (select span.step_us from span)
+        end
+),
+
+counted as (
+    select
+        t.from_id,
+        t.occurred_at,
+        m.article_id,
+        sum(m.moves_1h * exp(epoch(m.day_at - t.occurred_at) / 3600))::float as moves_1h,
+        sum(m.moves_6h * exp(epoch(m.day_at - t.occurred_at) / 3600 / 6))::float as moves_6h,
+        sum(m.moves_3d * exp(epoch(m.day_at - t.occurred_at) / 3600 / 72))::float as moves_3d
+    from moments as t
+    inner join moves as m on t.from_id = m.from_id
+    where t.occurred_at > m.known_at and m.day_at >= t.occurred_at::date - 14
+    group by all
+)
+
+select o.group_id, c.* exclude (from_id, occurred_at)
+from origins as o
+inner join counted as c on o.from_id = c.from_id and o.occurred_at = c.occurred_at
