@@ -46,7 +46,7 @@ def compare(
     `cluster` is the address of a Dask scheduler, whose workers score the test lists of the ranking tasks.
     `by` names columns of the readers, log or stories, by whose values the metrics are also sliced.
     Lists of `topn` and `next` are remade `at` a time of day in `timezone`, and `every` so long from it, such as `"1h"`.
-    The other keywords are an editor's rules, as for `recommend`. Every model then keeps them, and the run has their cost.
+    The other keywords are an editor's rules, as for `recommend`. Every model keeps them, and a note has their cost.
     """
     editors_rules = Rules.of(rules)
     with runner_at(cluster) as runner, pipeline.opened(db) as (warehouse, scope):

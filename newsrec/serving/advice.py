@@ -32,7 +32,7 @@ class Advice:
                 advised = Contest(run).advised
                 return cls(schedule, run_id, advised and advised[0])
             other = other or f"The verdict of run {run_id} is for lists made {schedule}, and these are not."
-        return cls(task.every and occasion.schedule(task.every), other=other)
+        return cls(occasion.schedule(task.every) if task.every else None, other=other)
 
     def remark(self, task: Task, used: str, is_named: bool) -> str:
         """How the model that was used stands to the verdict."""

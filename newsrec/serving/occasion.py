@@ -96,7 +96,7 @@ def next_minute(moment: datetime) -> datetime:
 
 
 def _by_the_clock(at: Moment, zone: str) -> datetime | None:
-    """For `now`, the end of this minute. For a time of day, the nearest such time, so that a job's retry has the same."""
+    """For `now`, the end of this minute. For a time of day, the nearest such time, which a job's retry shares."""
     text, now = str(at).strip().lower(), utc_now()
     if text == "now":
         return next_minute(now)
@@ -111,8 +111,8 @@ def _check_age(last_at: datetime | None, moment: datetime, limit: Length | None,
     most = max(DAY, 2 * (every or HOUR)) if limit is None else to_length(limit, "--max-data-age")
     if last_at is not None and moment - last_at > most:
         raise NewsrecError(
-            f"The data is {in_words(moment - last_at)} old: it ends at {last_at:%Y-%m-%d %H:%M} UTC. Lists from it would "
-            f"be stale, so none were made. Load newer logs, or allow more than {in_words(most)} with --max-data-age."
+            f"The data is {in_words(moment - last_at)} old: it ends at {last_at:%Y-%m-%d %H:%M} UTC. Lists from "
+            f"it would be stale, so none were made. Load newer logs, or allow over {in_words(most)} with --max-data-age."
         )
 
 

@@ -41,7 +41,7 @@ class Picking:
         return ["reasons", "ruled_out", *(family.view for family in self.model.families)]
 
     def __call__(self, scope: Scope, batch: pl.DataFrame) -> Iterator[pl.DataFrame]:
-        """Rows of `group_id`, `rank`, `article_id`, `score`, `title`, `url`, `reason`, and whether each minimum is met."""
+        """Rows of `group_id`, `rank`, `article_id`, `score`, `title`, `url`, `reason`, and the minima each meets."""
         fallbacks = batch.filter("is_fallback" if batch["user_id"].count() else False)["group_id"]
         [picks] = pipeline.rules(scope, batch, self.editor, lambda _: {0: self._scored(scope, fallbacks)}).values()
         # Later candidates were scored among themselves, and rank below the shortlist whatever they scored.

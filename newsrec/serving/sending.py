@@ -38,7 +38,7 @@ def name_of(send: str | None, experiment: str | None, model: Choice) -> str | No
 
 
 def sent_already(server: Server, send: str, lists: pl.DataFrame, experiment: str | None) -> pl.DataFrame:
-    """The lists that this send has recorded for these readers at this very time. A job that is run twice repeats them."""
+    """The lists that this send has recorded for these readers at this very time. A job's retry repeats them."""
     if not server.occasion.last_at:
         raise NewsrecError("--send and --experiment need data with times, and this data has none.")
     with server.warehouse.lend(lists.select("asked_as"), "wanted"):

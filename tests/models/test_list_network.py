@@ -12,7 +12,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from newsrec.models.lists import Lists
 from newsrec.models.network import ListNetwork
-from newsrec.models.rankers.registry import RANKERS
+from newsrec.models.rankers import RANKERS
 from newsrec.models.rankers.auto import Auto
 from newsrec.models.rankers.base import Training
 from newsrec.models.rankers.inputs import Inputs

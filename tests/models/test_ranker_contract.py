@@ -14,8 +14,7 @@ from newsrec import pipeline
 from newsrec.evaluation.batches import training_batch
 from newsrec.evaluation.training import read_training
 from newsrec.families import families
-from newsrec.models.rankers import unpersonalised
-from newsrec.models.rankers.registry import RANKERS
+from newsrec.models.rankers import RANKERS, unpersonalised
 from newsrec.models.rankers.auto import Auto
 from newsrec.models.rankers.plugged import Plugged
 from newsrec.warehouse.file import open_warehouse
