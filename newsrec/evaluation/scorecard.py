@@ -75,7 +75,7 @@ def as_predictions(task: Task, model: str, feature_set: str, scored: pl.DataFram
         "label",
         pl.col("score").cast(pl.Float64),
         weight="weight" if "weight" in scored.columns else 1.0,
-        page_article_id="page_article_id",
+        page_article_id="page_article_id" if "page_article_id" in scored.columns else None,
     )
 
 

@@ -58,9 +58,7 @@ def with_slots(scope: Scope, examples: pl.DataFrame) -> pl.DataFrame:
 
 
 def _judge(scope: Scope, task: Task, examples: pl.DataFrame, scores: Mapping[str, Scores]) -> dict[str, Scores]:
-    lean = examples.select(
-        "group_id", "user_id", "article_id", "label", "^weight$", occurred_at=None, page_article_id=None
-    )
+    lean = examples.select("group_id", "user_id", "article_id", "label", "^weight$", occurred_at=None)
     frames = [as_predictions(task, name, "", lean.with_columns(score=values)) for name, values in scores.items()]
     scope.replace("predictions", pl.concat(frames))
     judged = scope.frame(_JUDGED.format(measured(task.measures[:1])), task.main_metric)

@@ -61,7 +61,9 @@ class Editor:
         """The shortlist, and the best stories for each minimum, which may not be on it."""
         yield self.offer
         for n, clause in enumerate(self.rules.at_least):
-            yield self._spare(~pl.col(f"at_least {n}"), stories=max(3 * int(clause.number), TOP))
+            yield self._spare(
+                ~pl.col(f"at_least {n}"), stories=max(3 * int(clause.number), self.shortlist if self.rules.cap else TOP)
+            )
 
     def wider_offers(self) -> Iterator[Offer]:
         """For a list that its limits have left short: stories that they do not bar."""

@@ -41,7 +41,7 @@ _WITH_INCOMING = {
     """,
 }
 _LISTS = """
-    select group_id, user_id, occurred_at, null::timestamp as due_at, history_id, list_size as size
+    select group_id, user_id, page_article_id, occurred_at, null::timestamp as due_at, history_id, list_size as size
     from click_lists where group_id >= (select min(row_id) from incoming_impressions) order by occurred_at, group_id
 """
 _OUTPUT = """

@@ -3,6 +3,7 @@
 -- from_at: When the stretch's first list is made.
 -- until_at: When the next stretch begins.
 -- step_us: Microseconds from one list to the next.
+-- @stored
 select
     task,
     timestamp '0001-01-01' as from_at,

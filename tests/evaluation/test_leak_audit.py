@@ -83,9 +83,9 @@ def add(warehouse, cases):
         install(warehouse, [Definition("features_x", f"select e.example_id, {columns} from examples e", "feature")])
 
 
-def check(warehouse, cases, task, replay=None, **other_verdicts):
+def check(warehouse, cases, task, replay=None, schedule=None, **other_verdicts):
     add(warehouse, cases)
-    rows = audit_families(warehouse, [resolve(warehouse, task, replay=replay)], ["x"])
+    rows = audit_families(warehouse, [(resolve(warehouse, task, replay=replay), schedule)], ["x"])
     expected = {name: verdict for name, (_, verdict) in cases.items()} | other_verdicts
     assert dict(rows.select("feature", "verdict").rows()) == expected
     return rows
@@ -128,7 +128,7 @@ def test_topn_may_not_see_its_own_day(site):
 @pytest.mark.parametrize("replay", ["live", "frozen"])
 def test_every_shipped_family_passes(site, replay):
     verdicts = newsrec.audit(db=site.path, replay=replay)
-    assert set(verdicts["task"]) == {"rating", "click", "topn"}
+    assert set(verdicts["task"]) == {"rating", "click", "topn", "next"}
     assert verdicts.filter(pl.col("verdict") != PASSES).rows() == []
 
 

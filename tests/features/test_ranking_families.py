@@ -119,15 +119,42 @@ def test_exposure(warehouse):
 
 
 def test_popularity(warehouse):
-    counters = [counter("read", "a", 500, 1, 1), counter("read", "a", 60, 7, 4), counter("strong", "a", 720, 2, 2)]
+    counters = [counter("read", "a", 500, 1, 1), counter("read", "a", 60, 7, 4, on_page=1)]
+    counters.append(counter("strong", "a", 720, 2, 2))
     found = computed(warehouse, "features_popularity", examples=EXAMPLES[:2], story_counters=pl.DataFrame(counters))
     expect(
         found,
-        **{f"reads_{name}": [4 * exp(-60 / SCALES[name]), 0] for name in ("1h", "3h", "6h", "12h", "3d")},
+        **{f"reads_{name}": [4 * exp(-60 / SCALES[name]), 0] for name in SCALES},
+        moved_share=[2 / 6, 0.5],
         reads_total=[7, 0],
         quiet_minutes=[60, None],
         strong_12h=[2 * exp(-1), 0],
         strong_share=[2 / 10, 0],
+    )
+
+
+def test_moves(warehouse):
+    born = table("article_id available_at", ("a", at(hours=11)), ("b", at(hours=4)), ("x", at(hours=7)))
+    found = computed(
+        warehouse,
+        "features_moves",
+        examples=EXAMPLES[:2],
+        features_popularity=table("example_id reads_3d", (0, 9), (1, 1)),
+        stored_story_basics=born,
+        recent_reads=table("group_id article_id recency read_at", (1, "x", 1, at(hours=10)), (1, "b", 2, at())),
+        onward_moves=table("group_id article_id moves_1h moves_6h moves_3d", (1, "a", 1, 2, 3), (1, "z", 0, 5, 6)),
+    )
+    expect(
+        found,
+        moves_1h=[1, 0],
+        moves_6h=[2, 0],
+        moves_3d=[3, 0],
+        share_6h=[2 / 10, 0],
+        share_3d=[3 / 12, 0],
+        from_origin=[3 / 12, 0],
+        origin_hours=[5, 5],
+        hours_newer=[4, -3],
+        age_to_away=[3600 / 7201, 8 * 3600 / 7201],
     )
 
 

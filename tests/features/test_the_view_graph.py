@@ -61,6 +61,6 @@ def test_a_task_has_all_its_sql(task):
         "truth",
         "period",
         *["counts"] * task.is_ranking,
-        *["catalogue"] * task.ranks_catalogue,
+        *["reads"] * task.ranks_catalogue,
     ]
     assert [file for file in files if task.view(file) not in shipped_definitions()] == []

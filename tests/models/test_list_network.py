@@ -25,7 +25,7 @@ def clicks(lists=400, seed=0, **columns):
     rows = pl.DataFrame({"group_id": np.arange(lists).repeat(5), "x": x, "noise": noise})
     label = (pl.col("x") == pl.col("x").max().over("group_id")).cast(pl.Float64)
     features = {f"own.{name}": column.cast(pl.Float32) for name, column in columns.items()}
-    popularity = {f"popularity.reads_{decay}": "noise" for decay in ("1h", "3h", "6h", "12h", "3d", "total")}
+    popularity = {f"popularity.reads_{decay}": "noise" for decay in ("15m", "1h", "3h", "6h", "12h", "3d", "total")}
     return rows.select("group_id", label=label, **features, **popularity)
 
 
@@ -53,7 +53,9 @@ def test_gradients_match_finite_differences_of_the_loss():
         scores = ((first @ d + e).clip(0) @ f).ravel()
         return -sum(targets[rows] @ log_softmax(scores[rows]) for rows in (slice(2), slice(2, 6), slice(6, 7))) / 3
 
-    for place, gradient in enumerate(ListNetwork(widths=(5, 4)).restore(weights, 3).gradients(lists, targets)):
+    network = ListNetwork(widths=(5, 4))
+    network.weights_ = weights
+    for place, gradient in enumerate(network.gradients(lists, targets)):
         assert gradient.ravel() == pytest.approx(approx_fprime(weights[place].ravel(), loss, 1e-7, place), abs=1e-4)
 
 
@@ -99,7 +101,7 @@ def test_a_list_gets_the_same_scores_alone_in_any_batch_and_after_saving(monkeyp
     scores = auto.score(examples)
     assert auto.tuned["choice"] == "network"
     assert (auto.score(examples[10:15]) == scores[10:15]).all()
-    assert (Auto.restored(json.loads(json.dumps(auto.saved()))).score(examples) == scores).all()
+    assert (Auto().restore(json.loads(json.dumps(auto.saved()))).score(examples) == scores).all()
     monkeypatch.setattr("newsrec.models.lists.ROWS_AT_ONCE", 7)
     assert (auto.score(examples) == scores).all()
 

@@ -72,8 +72,9 @@ def test_a_ranker():
     examples = pl.DataFrame(WITH_GAPS, list("abcd")).fill_nan(None).with_columns(group_id=np.arange(len(X)) // 4)
     scaling = Scaling().fit(WITH_GAPS)
     network = ListNetwork(1).fit(scaling.transform(WITH_GAPS), np.arange(len(X)) % 4 == 0, examples["group_id"])
-    saved = {"choice": "network", "decay": "6h", "penalty": 1, "columns": list("abcd"), "scaling": scaling.saved()}
+    saved = {"choice": "network", "decay": "6h", "penalty": 1, "columns": list("abcd")}
+    saved["scaling"] = scaling.scales_.saved()
     saved["weights"] = [part.tolist() for part in network.weights_]
-    for model in restorable_changes(saved, Auto.restored, 200):
+    for model in restorable_changes(saved, lambda saved: Auto().restore(saved), 200):
         if {*model.columns} <= {*examples.columns}:
             assert np.isfinite(model.score(examples)).all()

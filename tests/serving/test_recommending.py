@@ -79,7 +79,7 @@ def test_lists_give_true_reasons_and_unknown_readers_get_most_read(tiny):
     [
         ({"k": 1}, ["hot"]),
         ({"max_age": "36h"}, ["hot", "alike"]),
-        ({"max_age": timedelta(minutes=5)}, []),
+        ({"max_age": timedelta(hours=11)}, ["hot"]),
         ({"max_per_section": 1}, ["hot", "alike"]),
         ({"exclude": ["hot", "no such story"]}, ["warm", "alike"]),
         ({"where": "words < 500 and 'politics' in classes"}, ["warm"]),
@@ -120,14 +120,14 @@ def test_the_command_takes_signed_ids_and_files_of_ids(tiny, cli, tmp_path):
 
 def test_the_stored_model_gives_the_same_lists_until_the_data_changes(fitted, site):
     def fitted_at():
-        return newsrec.sql("select fitted_at from stored_models", db=site).item()
+        return newsrec.sql("select max(fitted_at) from stored_models", db=site).item()
 
     first = fitted_at()
     assert_frame_equal(newsrec.recommend(db=site, all=True, k=5), fitted[1])
     assert_frame_equal(newsrec.recommend("U7", db=site, k=5), fitted[1].filter(user_id="U7"))
     assert fitted_at() == first
     assert b"weights" in newsrec.sql("select model from stored_models", db=site).item()  # not a mere rule
-    newsrec.sql("delete from raw_events where row_id = 1", db=site, write=True)
+    newsrec.sql("delete from raw_events where user_id = 'U1'", db=site, write=True)
     newsrec.recommend("U7", db=site)
     assert fitted_at() > first
 
@@ -217,7 +217,7 @@ def test_a_family_found_to_leak_leaves_the_stored_model(site, tmp_path):
     for verdict in ("passes", "sees the future"):
         newsrec.sql(f"update feature_audits set verdict = '{verdict}'", db=site, write=True)
         newsrec.recommend("U7", db=site)
-        fingerprints.add(newsrec.sql("select fingerprint from stored_models", db=site).item())
+        fingerprints.add(newsrec.sql("select arg_max(fingerprint, fitted_at) from stored_models", db=site).item())
     assert len(fingerprints) == 2
 
 

@@ -34,19 +34,14 @@ def test_a_new_task_is_compared_audited_and_reported(tmp_path):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__"))
     tasks, sql = tmp_path / "newsrec" / "tasks", tmp_path / "sql" / "tasks"
     (sql / "weekly").mkdir()
-    week = "time_bucket(interval 7 day, r.read_at, timestamp '1970-01-01')"
-    for name in ("lists", "candidates", "truth", "period", "counts", "catalogue", "reads"):
-        edit(
-            sql / "topn" / f"{name}.sql",
-            sql / "weekly" / f"{name}.sql",
-            {"topn": "weekly", "r.read_at::date::timestamp": week, "interval 1 day": "interval 7 day"},
-        )
-    edit(tasks / "topn.py", tasks / "weekly.py", {"topn": "weekly", "days=1": "days=7", "daily": "weekly"})
+    for name in ("lists", "truth", "period", "counts", "reads"):
+        edit(sql / "topn" / f"{name}.sql", sql / "weekly" / f"{name}.sql", {"topn": "weekly"})
+    edit(tasks / "topn.py", tasks / "weekly.py", {"topn": "weekly", "every=DAY": "every=7 * DAY"})
     registry = tasks / "__init__.py"
-    edit(registry, registry, {"rating, topn": "rating, topn, weekly", "topn.TASK)": "topn.TASK, weekly.TASK)"})
+    edit(registry, registry, {"rating, topn": "rating, topn, weekly", "next.TASK)": "next.TASK, weekly.TASK)"})
 
     done = subprocess.run([sys.executable, "-c", USE_IT], cwd=tmp_path, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     found = json.loads(done.stdout)
-    assert found.pop("report").startswith("Choosing each reader's weekly top ten")
-    assert found == {"models": ["auto", "most_read", "random"], "weekdays": ["Thursday"], "verdicts": ["passes"]}
+    assert found.pop("report").startswith("Choosing each reader's top ten, remade every week")
+    assert found == {"models": ["auto", "most_read", "random"], "weekdays": ["Monday"], "verdicts": ["passes"]}

@@ -29,7 +29,7 @@ dated as (
         made_at + to_microseconds(s.step_us) as until_at,
         case when page.available_at < made_at then m.page_id end as page_article_id
     from moves as m
-    inner join schedule as s on s.task = 'next' and m.opened_at >= s.from_at and m.opened_at < s.until_at
+    inner join stored_schedule as s on s.task = 'next' and m.opened_at >= s.from_at and m.opened_at < s.until_at
     inner join stored_story_basics as page on m.page_id = page.article_id
 )
 

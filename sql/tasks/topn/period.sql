@@ -1,5 +1,4 @@
 -- One row: the time that first reads cover. The test is the publisher's, else the last 20%, from the midnight before.
--- @cache
 select
     count(*) as n,
     min(r.read_at) as first_at,

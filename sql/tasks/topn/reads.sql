@@ -14,7 +14,7 @@ with dated as (
     from stored_first_reads as r
     anti join stored_undated_reads using (user_id, article_id)
     anti join stored_bots using (user_id)
-    inner join schedule as s on s.task = 'topn' and r.read_at >= s.from_at and r.read_at < s.until_at
+    inner join stored_schedule as s on s.task = 'topn' and r.read_at >= s.from_at and r.read_at < s.until_at
 )
 
 select
