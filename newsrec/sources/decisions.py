@@ -22,12 +22,14 @@ class Decisions:
             create or replace temp table load_touched (
                 log varchar, user_id varchar, cookie_id varchar, first_at timestamp, last_at timestamp, is_open boolean
             );
+            create or replace temp table load_written (name varchar, row_id bigint);
             create or replace temp table load_stories (article_id varchar);
             create or replace temp view load_cookies as select distinct cookie_id from load_touched
         """)
 
     def touch(self, log: Log, condition: str, *params: object, is_open: bool = True) -> None:
         """Note the readers and times of some rows. Unless `is_open`, their repeats and lists need no decision."""
+        self._note_rows(log.table, condition, *params)
         self.db.execute(
             f"""
             insert into load_touched
@@ -39,13 +41,17 @@ class Decisions:
 
     def touch_others(self, table: str, condition: str, *params: object) -> None:
         """As `touch`, for `raw_articles`, `raw_readers` or `raw_histories`."""
+        self._note_rows(table, condition, *params)
         noted = {
             "raw_articles": "load_stories select distinct article_id",
             "raw_readers": "load_touched select distinct 'raw_readers', user_id, cookie_id, null, null, true",
-            "raw_histories": "load_touched select 'raw_histories', user_id, null, min(read_at), max(read_at), true",
+            "raw_histories": "load_touched select distinct 'raw_histories', null, null, null, null, true",
         }[table]
-        grouped = "group by user_id" if table == "raw_histories" else ""
-        self.db.execute(f"insert into {noted} from {table} where {condition} {grouped}", *params)
+        self.db.execute(f"insert into {noted} from {table} where {condition}", *params)
+
+    def _note_rows(self, table: str, condition: str, *params: object) -> None:
+        """Every write to a raw table must come by here, as the stored state follows only these rows."""
+        self.db.execute(f"insert into load_written select '{table}', row_id from {table} where {condition}", *params)
 
     def has_touched(self, table: str) -> bool:
         return bool(self.db.rows("select 1 from load_touched where log = $1 limit 1", table))

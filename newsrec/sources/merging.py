@@ -69,9 +69,14 @@ def _content(log: Log, row: str = "") -> str:
 
 def merge_versions(db: Connection, table: str, waiting: str, source_id: int) -> Changes:
     """For `raw_articles` and `raw_readers`."""
-    for view, rows in (("load_stored", table), ("load_incoming", waiting)):
-        versions = statement(f"load/versions_of_{table.removeprefix('raw_')}")
-        db.execute(f"create or replace temp view {view} as {versions.replace('load_rows', rows)}")
+    versions = statement(f"load/versions_of_{table.removeprefix('raw_')}")
+    db.execute(f"create or replace temp view load_incoming as {versions.replace('load_rows', waiting)}")
+    db.execute(f"create or replace temp view load_stored as {versions.replace('load_rows', table)}")
+    # Only the stored versions of what the file names are compared, as the others may be many.
+    named = "select id from load_stored semi join load_incoming using (name)"
+    db.execute(f"create or replace temp table load_named as select row_id from load_stored where id in ({named})")
+    theirs = f"(from {table} semi join load_named using (row_id))"
+    db.execute(f"create or replace temp view load_stored as {versions.replace('load_rows', theirs)}")
     if table == "raw_articles":  # each batch of a log describes its stories anew
         db.execute(f"delete from {waiting} where row_id in ({statement('load/later_descriptions')})")
     db.execute(f"create or replace temp table load_verdicts as {statement('load/repeated_versions')}")

@@ -41,9 +41,7 @@ def settle(
         _carry_other_columns(decisions, "raw_readers", "user_id", "(source_id, row_id)", touched)
     if decisions.has_touched("raw_histories"):
         decisions.decide_others("raw_histories", "newest_histories")
-    both = "select user_id from load_touched union select cookie_id from load_touched"
-    db.execute(f"create or replace temp table load_changed as {both}")
-    state.follow_load(db, None if is_everything else "load_changed", language)
+    state.follow_load(db, None if is_everything else "load_written", language)
 
 
 def settle_everything(db: Connection) -> None:

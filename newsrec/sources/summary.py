@@ -65,7 +65,7 @@ def _first_values(values: pl.Series | None) -> str | None:
 
 def file_notes(db: Connection, first_source: int) -> list[str]:
     """Notes on the data as a whole: how URLs matched stories, withdrawn stories, strays, repeats and bots."""
-    notes = _page_notes(db) if db.rows("select 1 from pages where is_logged limit 1") else []
+    notes = _page_notes(db, first_source) if db.rows("select 1 from pages where is_logged limit 1") else []
     if hidden := db.value("select count(*) from raw_articles where is_current and is_hidden"):
         notes.append(f"{hidden:,} story(ies) are withdrawn, as a column marks them hidden, deleted or not published.")
     repeats = " union all ".join(f"select source_id from {log.table} where is_repeat" for log in LOGS.values())
@@ -86,8 +86,10 @@ def file_notes(db: Connection, first_source: int) -> list[str]:
     return notes
 
 
-def _page_notes(db: Connection) -> list[str]:
-    views = db.frame(statement("load/page_views"))
+def _page_notes(db: Connection, first_source: int) -> list[str]:
+    """On the views of this load, or on all if it brought only stories."""
+    has_logs = db.rows("select 1 from sources where source_id >= $1 and kind != 'stories' limit 1", first_source)
+    views = db.frame(statement("load/page_views"), first_source if has_logs else 0)
     others, total = views.filter(~pl.col("is_story")), views["n"].sum()
     if not total:
         return []

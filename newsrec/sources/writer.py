@@ -1,6 +1,7 @@
 """Storing one file's parsed rows in the raw tables."""
 
 from datetime import datetime
+from itertools import compress
 
 import polars as pl
 
@@ -12,6 +13,7 @@ from newsrec.sources.shaping import raw_rows
 from newsrec.warehouse.connection import Connection, quoted
 
 _MAPS = {"extra": "varchar", "implicit_feedback": "double", "explicit_feedback": "double"}
+_USUAL_SHAPES, _FEW_FIELDS = 8, 50  # the SQL for more would itself be slow
 
 
 def create_like(db: Connection, table: str, name: str) -> None:
@@ -111,11 +113,21 @@ class Writer:
 
 
 def _as_map(bundle: pl.Series) -> str:
-    """SQL for a struct's fields that have a value. Building a map checks its keys, which is slow; casting does not."""
-    whole = f"{bundle.name}::map(varchar, {_MAPS[bundle.name]})"
-    places = [place for place, column in enumerate(bundle.struct.unnest(), start=1) if column.has_nulls()]
-    gaps = [f"struct_extract_at({bundle.name}, {place}) is null" for place in places]
-    filled = f"map_from_entries(list_filter(map_entries({whole}), lambda entry: entry.value is not null))"
-    is_empty = " and ".join(gaps) if len(gaps) == len(bundle.struct.fields) else "false"
-    has_gap = " or ".join(gaps) or "false"
-    return f"case when {is_empty} then null when {has_gap} then {filled} else {whole} end as {bundle.name}"
+    """SQL for a struct's fields that have a value.
+
+    Building a map checks its keys, which is slow. Casting a struct does not, so the usual sets of fields are cast.
+    """
+    name, kind = bundle.name, f"map(varchar, {_MAPS[bundle.name]})"
+    entries = f"list_filter(map_entries({name}::{kind}), lambda entry: entry.value is not null)"
+    built = f"nullif(map_from_entries({entries}), map())"
+    if len(bundle.struct.fields) > _FEW_FIELDS:
+        return f"{built} as {name}"
+    fields = {quoted(field): f"{name}.{quoted(field)}" for field in bundle.struct.fields}
+    shapes = bundle.struct.unnest().select(pl.all().is_not_null()).to_struct("shape").value_counts(sort=True)
+    branches = []
+    for shape in shapes["shape"].head(_USUAL_SHAPES):
+        filled = list(compress(fields, shape.values()))
+        tests = (f"{value} is {'not null' if field in filled else 'null'}" for field, value in fields.items())
+        packed = ", ".join(f"{field} := {fields[field]}" for field in filled)
+        branches.append(f"when {' and '.join(tests)} then {f'struct_pack({packed})::{kind}' if filled else 'null'}")
+    return f"case {' '.join(branches)} else {built} end as {name}"

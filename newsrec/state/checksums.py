@@ -1,10 +1,11 @@
 """Noticing which tables have changed since the stored state was made. See `input_checksums`."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 from newsrec.warehouse.connection import Connection, literal
 
 LOGS = ("raw_ratings", "raw_events", "raw_impressions", "raw_histories")
+RAW = (*LOGS, "raw_articles", "raw_readers")
 
 Sums = dict[str, tuple[int, int]]  # each table's rows, and the sum of their hashes
 
@@ -19,7 +20,7 @@ def record(db: Connection, sums: Sums) -> None:
     db.execute(f"insert into state_inputs values {rows}")
 
 
-def of_logs(db: Connection) -> Sums:
+def of_raw(db: Connection) -> Sums:
     return _measured(db, "in")
 
 
@@ -27,14 +28,13 @@ def of_others(db: Connection) -> Sums:
     return _measured(db, "not in")
 
 
-def log_sizes(db: Connection) -> dict[str, int]:
-    """Far quicker than `of_logs`, as nothing is hashed."""
-    return dict(db.rows(f"select name, n from input_checksums where name in {LOGS}"))
+def differing(before: Sums, after: Sums) -> set[str]:
+    return {name for name in {*before, *after} if before.get(name) != after.get(name)}
 
 
-def differing(before: Mapping[str, object], after: Mapping[str, object], among: Collection[str] = ()) -> set[str]:
-    return {name for name in among or {*before, *after} if before.get(name) != after.get(name)}
+def among(sums: Sums, names: Collection[str]) -> Sums:
+    return {name: sums[name] for name in names if name in sums}
 
 
 def _measured(db: Connection, among: str) -> Sums:
-    return {name: (n, total) for name, n, total in db.rows(f"from input_checksums where name {among} {LOGS}")}
+    return {name: (n, total) for name, n, total in db.rows(f"from input_checksums where name {among} {RAW}")}

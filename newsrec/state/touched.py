@@ -1,86 +1,118 @@
-"""The part of the logs that a load has touched: some readers' rows, and everything from some time on."""
+"""What a load has touched: some stories, some readers from a time each, and everything from some time on."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import datetime
+from datetime import datetime, time, timedelta
 
 import polars as pl
 
-from newsrec.state.checksums import LOGS, Sums
+from newsrec.state.checksums import LOGS, RAW, Sums, among
+from newsrec.state.narrowing import from_time, narrowed
 from newsrec.warehouse.connection import Connection
-from newsrec.warehouse.definitions import STORED_PREFIX, statement
+from newsrec.warehouse.definitions import statement
 from newsrec.warehouse.scope import FileScope
 
 _THEIRS = "semi join touched_readers using (user_id)"
-_LINKED_COOKIES = " union ".join(
-    f"select cookie_id as user_id from touched_{log} where linked_at is not null"
-    for log in ("raw_ratings", "raw_events", "raw_impressions")
-)
+_THOSE = "semi join touched_stories using (article_id)"
+# No stored view reads these, and they are half of the cost of copying a reader's rows.
+_UNREAD = {"raw_events": ("event_type", "page", "url", "placement", "extra")}
+_CHANGED_READERS = """
+    select unnest([user_id, cookie_id]) as user_id, coalesce(occurred_at, timestamp '9999-01-01') as since
+    from changed_rows
+"""
+_SUMS = "select name, sum(sign), sum(sign * row_hash::hugeint) from changed_rows group by name"
+_REACHES_TRAINING = """
+    select exists (
+        from touched_stories where article_id in (from stored_training_articles)
+            or article_id in (select article_id from stored_story_basics where available_at < $1))
+"""
 
 
 class Touched:
-    """Holds the temporary table `touched_readers`, and a copy `touched_LOG` of their rows in each log."""
+    """Holds three temporary tables: `changed_rows`, `touched_stories` and `touched_readers`.
 
-    def __init__(self, scope: FileScope, readers: pl.DataFrame) -> None:
+    `since` is the time from which what is known has changed, and `earliest` that of the first changed row.
+    """
+
+    def __init__(self, scope: FileScope, written: pl.DataFrame) -> None:
+        """`written` has the `name` of a raw table and the `row_id` of each row that may have changed."""
         self._scope = scope
-        scope.replace("touched_readers", readers.select(pl.col("user_id").cast(str)).drop_nulls().unique())
-        self._copy_rows()
-        self._after = set(scope.rows(statement("upkeep/touched_hours")))
-        # Another connection does not see the open transaction, so it has the logs as they were before the load.
+        self._copies: set[str] = set()  # tables and views whose touched readers' rows are in their_NAME
+        # Another connection does not see the open transaction, so it has the rows as they were before the load.
         with scope.con.cursor() as con:
-            file = Connection(con)
-            with file.lend(scope.frame("from touched_readers"), "touched_readers"):
-                for log in LOGS:
-                    file.execute(f"create temp table touched_{log} as from {log} {_THEIRS}")
-            self._before = set(file.rows(statement("upkeep/touched_hours")))
-            cookies = file.frame(_LINKED_COOKIES)
-        scope.replace("former_cookies", cookies)
-        self.add_readers("from former_cookies")
-        self.since: datetime = min((hour for _, hour, *_ in self._before ^ self._after), default=datetime.max)
-
-    @property
-    def logs(self) -> set[str]:
-        """Those in which a row has changed."""
-        return {log for log, *_ in self._before ^ self._after}
+            before = _summaries(FileScope(Connection(con)), written)
+        both = pl.concat([before.with_columns(sign=-1), _summaries(scope, written).with_columns(sign=1)])
+        changed = both.filter(pl.struct("name", "row_hash").is_unique())
+        self.tables = set(changed["name"])
+        self.earliest: datetime = changed.select(pl.min("occurred_at")).item() or datetime.max
+        scope.replace("changed_rows", changed)
+        self.since: datetime = scope.value(statement("upkeep/changed_since")) or datetime.max
+        scope.replace("touched_stories", statement("upkeep/touched_stories"))
+        scope.replace("touched_readers", f"{_CHANGED_READERS} limit 0")
+        self.add_readers(_CHANGED_READERS)
 
     def advance(self, sums: Sums) -> Sums:
-        """The logs' checksums after the load, from those before it. A change that was made by other means, to
-        these readers or to others, is as far off in the new sums as in the old, and so is still noticed later."""
-        after = {log: sums.get(log, (0, 0)) for log in LOGS}
-        for sign, hours in ((-1, self._before), (1, self._after)):
-            for log, _, n, checksum in hours:
-                after[log] = after[log][0] + sign * n, after[log][1] + sign * checksum
-        return {log: (n, checksum) for log, (n, checksum) in after.items() if n or checksum}
+        """The raw tables' checksums after the load, from those before it."""
+        after = among(sums, RAW)
+        for name, more, difference in self._scope.rows(_SUMS):
+            n, checksum = after.get(name, (0, 0))
+            after[name] = n + more, checksum + difference
+        return {name: (n, checksum) for name, (n, checksum) in after.items() if n}
+
+    def reaches_before(self, cut: datetime) -> bool:
+        """Whether anything of the training period may have changed."""
+        return self.since < cut or "raw_histories" in self.tables or self._scope.value(_REACHES_TRAINING, cut)
 
     def add_readers(self, query: str) -> None:
-        """Count these readers as touched too, though their own rows are the same."""
-        added = self._add(query)
-        # Facts from before a login belong to the cookie and to the reader, so the two are always touched together.
-        while more := self._add(statement("upkeep/linked_readers")):
-            added += more
-        if added:
-            self._copy_rows()
+        """Count each `user_id` as touched from `since`, and so whoever a login links them to.
 
-    def reach_back_to(self, readers: str) -> None:
-        """Count everything as touched from the first row of any of these touched readers."""
-        first = f"select min(occurred_at) from logged_facts where user_id in ({readers})"
-        with self.alone():
-            self.since = min(self.since, self._scope.value(first) or self.since)
+        Facts from before a login belong to the cookie and to the reader, so the two are always touched together.
+        """
+        scope, count = self._scope, "select count(*) from touched_readers"
+        before, rows = scope.value(count), scope.frame(query)
+        while rows.height:
+            with scope.lend(rows) as more:
+                both = f"(from touched_readers union all from {more}) where user_id is not null"
+                scope.replace("touched_readers", f"select user_id, min(since) as since from {both} group by user_id")
+            rows = scope.frame(statement("upkeep/linked_readers"))
+        if scope.value(count) > before:
+            self._copies.clear()
 
-    @contextmanager
-    def alone(self, *stored_by_reader: str) -> Iterator[None]:
-        """Inside the block the logs, and the tables of these stored views, hold only the touched readers."""
-        with FileScope(self._scope) as part:
-            for log in LOGS:
-                part.redefine(log, f"from touched_{log}")
-            for name in stored_by_reader:
-                part.redefine(STORED_PREFIX + name, "from {in_file} " + _THEIRS)
-            yield
+    def reach_back(self, facts: str) -> datetime:
+        """Touch each reader from the first of their `logged_facts` that this clause picks. Returns the earliest."""
+        with narrowed(self._scope, {log: self.of_readers(log) for log in LOGS}):
+            self._scope.replace(
+                "firsts", f"select user_id, min(occurred_at) as since from logged_facts {facts} group by 1"
+            )
+        self.add_readers("from firsts")
+        return self._scope.value("select min(since) from firsts") or datetime.max
 
-    def _copy_rows(self) -> None:
-        for log in LOGS:
-            self._scope.replace(f"touched_{log}", f"from {log} {_THEIRS}")
+    def of_readers(self, table: str) -> str:
+        """A query for the touched readers' rows of a table. They are read from the file only once."""
+        if table not in self._copies:
+            blanks = ", ".join(f"cast_to_type(null, {column}) as {column}" for column in _UNREAD.get(table, ()))
+            columns = f"* replace ({blanks})" if blanks else "*"
+            self.keep(table, f"select {columns} from {self._scope.in_file(table)} {_THEIRS}")
+        return f"from their_{table}"
 
-    def _add(self, query: str) -> int:
-        new = f"select distinct user_id from ({query}) anti join touched_readers using (user_id)"
-        return self._scope.value(f"insert into touched_readers {new} where user_id is not null")
+    def keep(self, table: str, query: str) -> None:
+        """Let these be the touched readers' rows of a table."""
+        self._scope.replace(f"their_{table}", query)
+        self._copies.add(table)
+
+    def of_stories(self, table: str) -> str:
+        """A query for the touched stories' rows of a table."""
+        if table not in LOGS:
+            return f"from {self._scope.in_file(table)} {_THOSE}"
+        since = self._scope.value("select min(since) from touched_stories") or datetime.max
+        return f"from ({from_time(self._scope, table, since)}) {_THOSE}"
+
+    def of_last_days(self, table: str) -> str:
+        """A query for a table's rows from the start of the day of `since`. A click may count a little after it came."""
+        start = datetime.combine(self.since, time())
+        return from_time(self._scope, table, max(start, datetime.min + timedelta(hours=1)) - timedelta(hours=1))
+
+
+def _summaries(scope: FileScope, written: pl.DataFrame) -> pl.DataFrame:
+    scope.replace("written_rows", written)
+    ids = "select row_id from written_rows where name = '{}'"
+    with narrowed(scope, {t: f"from {scope.in_file(t)} where row_id in ({ids.format(t)})" for t in RAW}):
+        return scope.frame(statement("upkeep/row_summaries"))

@@ -11,9 +11,11 @@ Tags:
 
     @cache      `Scope.materialise` keeps its rows for the run, until one of its inputs is replaced
     @fitted     a statistic of the training period, which the audit holds still; implies @cache
-    @stored     its rows are kept in the file, as the table stored_NAME; implies @cache. With `by reader`, a reader's
-                rows come from their own logs alone; with `by time`, a row comes from facts before its `counted_at`.
-                A load then makes only the rows that it touches
+    @stored     its rows are kept in the file, as the table stored_NAME; implies @cache. They are in order of their
+                `counted_at`, `known_at` or `due_at`. A load makes only the rows that it touches, if the tag goes on:
+      by reader   a reader's rows come from their own logs, and no fact changes a row whose time is before its own
+      by story    a story's rows come from its own versions and logs, and from @fitted views
+      by time     a row comes from facts before its `counted_at`, and from the same UTC day
     @parts KEY  on large logs the rows are made a share of this column's values at a time; the view groups by it
     @tasks A B  the view is only for these tasks. A shipped view's folder says that in place of this tag
     @optional A an override may leave these columns out, and they are then null
@@ -89,7 +91,7 @@ class Definition:
 
     @property
     def extended_by(self) -> str | None:
-        """`reader` or `time`, if a load need not make all of a stored view's rows."""
+        """`reader`, `story` or `time`, if a load need not make all of a stored view's rows."""
         return next(reversed(self.tags.get("stored", [])), None)
 
     @property

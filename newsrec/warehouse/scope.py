@@ -233,6 +233,11 @@ class FileScope(Scope):
         for table in tables:
             self._discard(table)
 
+    def forget_made_from(self, *views: str) -> None:
+        """Drop whatever was materialised from these views, whose rows have changed."""
+        for view in views:
+            self._discard(view)
+
     def _is_stored_right(self, name: str) -> bool:
         return False  # until its maker says so, by `redefine`
 

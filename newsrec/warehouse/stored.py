@@ -16,6 +16,7 @@ _CLOCK = """
         r.pools_histories or not exists (from raw_histories where is_current and read_at is not null)
     from settings as s inner join task_rules as r using (task)
 """
+_TEXT = "select language, text_fields from settings"
 _RECORDED = "select view_name, version, settings from state_versions"
 
 
@@ -41,8 +42,9 @@ def made_with(db: Connection, views: Mapping[str, View], name: str, task: str) -
     follows_task = any(views[source].definition.follows_task for source in {name, *inputs} & {*views})
     settings = ""
     if "settings" in inputs:
-        is_clock_only = view.definition.extended_by and not is_touched(views, name, task)
-        settings = str(db.rows(_CLOCK if is_clock_only else "from settings"))
+        by = view.definition.extended_by
+        needs_all = not by or "training_articles" in inputs or is_touched(views, name, task)
+        settings = str(db.rows("from settings" if needs_all else _TEXT if by == "story" else _CLOCK))
     return view.version, digest(task if follows_task else "", settings)
 
 

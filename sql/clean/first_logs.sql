@@ -1,7 +1,7 @@
 -- One row is a story that appears in the logs.
 -- first_logged_at: When it was first shown, read or rated; null if the logs have no times.
 -- first_source: The feed named by its first rating.
--- @stored
+-- @stored by story
 with mentions as (
     select article_id, min(rated_at) as logged_at, arg_min_null(source, (rated_at, rating_id)) as source
     from ratings

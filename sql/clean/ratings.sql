@@ -1,6 +1,5 @@
 -- One row is a reader's rating of a story. Visits with no answer are in `events`.
 -- is_first: Whether this is the reader's first rating of the story. Only those are examples.
--- @cache
 -- @optional read_seconds cookie_id linked_at extra
 select
     row_id as rating_id,

@@ -1,5 +1,6 @@
 -- One row is a story known before the cut. Vocabulary, IDF and topics are fitted on these alone.
 -- @fitted
+-- @stored
 with rules as (
     select s.test_from, s.is_temporal, r.pools_histories
     from settings as s

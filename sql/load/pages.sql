@@ -1,4 +1,4 @@
--- The story that each page stands for, if any.
+-- The story that each page stands for, if any: the fronts, and the pages with a path in `load_paths`.
 --
 -- A page is the story that a file gave its URL to: the very same URL, or else one with the same path and the same
 -- values in the parameters that tell stories apart on that path. Once there is a story list, no other page is a
@@ -53,6 +53,7 @@ judged as (
         ) is true as is_no_story
     from pages
     left join fronts on pages.path = fronts.path
+    where fronts.path is not null or pages.path in (select load_paths.path from load_paths)
 ),
 
 -- A listed story with no id goes by its URL: the whole one, if that alone tells it from another.
@@ -63,7 +64,7 @@ listed as (
             when len(parameters) > 0 and count(distinct parameters) over (partition by listed_url) > 1 then page
             else listed_url
         end as article_id
-    from pages
+    from judged
     where page in (
         select a.page from raw_articles as a
         where a.is_listed and not a.has_own_id

@@ -14,6 +14,11 @@ comment on column state_versions.inputs is 'The view itself, and all that it rea
 create table if not exists state_inputs (name varchar not null, n bigint not null, checksum hugeint not null);
 comment on table state_inputs is 'One row is a row of `input_checksums`, as it was when the stored state was made.';
 
+create table if not exists state_cut (midnight timestamp not null, chosen varchar not null);
+comment on table state_cut is 'One row, for a large log: the task and cut that a load chose from its whole days.';
+comment on column state_cut.midnight is 'The end of those days.';
+comment on column state_cut.chosen is 'What was put in `settings`.';
+
 create table if not exists state_seal (modified_ns bigint not null, duckdb_version varchar not null);
 comment on table state_seal is 'One row: while this is the file''s time of modification, the stored state is up to date.';
 comment on column state_seal.modified_ns is 'Nanoseconds since 1970.';

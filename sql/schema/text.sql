@@ -18,6 +18,10 @@ create table if not exists article_vectors (article_id varchar not null, vector 
 comment on table article_vectors is 'One row is a story with terms, placed among 32 directions of the training stories.';
 comment on column article_vectors.vector is 'Truncated SVD of the unit TF-IDF weights, scaled to length 1.';
 
+create table if not exists term_directions (term_id integer not null, direction float[32] not null);
+comment on table term_directions is 'One row is a term of `vocabulary`, placed among the directions of `article_vectors`.';
+comment on column term_directions.direction is 'A story''s vector is the sum of these, by its unit TF-IDF weights.';
+
 create table if not exists text_fit as select '' as fingerprint;
-comment on table text_fit is 'One row: what `article_vectors` was fitted on.';
-comment on column text_fit.fingerprint is 'A hash of the texts, training stories, stop words, settings and views.';
+comment on table text_fit is 'One row: what `term_directions` and `article_vectors` were made from.';
+comment on column text_fit.fingerprint is 'A hash of the training stories'' terms and the views, then one of all terms.';

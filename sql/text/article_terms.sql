@@ -1,5 +1,5 @@
 -- One row is a term of a story: the stem of a word that is not a stop word in the story's language.
--- @cache
+-- @stored by story
 with stopped as (
     select lower(trim(language)) as language, lower(nfc_normalize(trim(word))) as word from stop_words
 ),

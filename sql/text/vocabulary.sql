@@ -2,6 +2,7 @@
 -- df: How many training stories have the term.
 -- idf: ln(N / df), where N counts the training stories.
 -- @fitted
+-- @stored
 with counted as (
     select t.term, count(*) as df
     from article_terms as t

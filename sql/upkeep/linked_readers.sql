@@ -1,4 +1,4 @@
--- Both ends of each login that has one end among the touched readers.
+-- The other end of each login that has one end among the touched readers, unless it is touched from as early.
 with logins as (
     select user_id, cookie_id from raw_events
     where linked_at is not null
@@ -8,10 +8,14 @@ with logins as (
     union
     select user_id, cookie_id from raw_impressions
     where linked_at is not null
+),
+
+ends as (
+    select unnest([user_id, cookie_id]) as one_id, unnest([cookie_id, user_id]) as other_id from logins
 )
 
-select unnest([logins.user_id, logins.cookie_id]) as user_id
-from logins
-where
-    logins.user_id in (select t.user_id from touched_readers as t)
-    or logins.cookie_id in (select t.user_id from touched_readers as t)
+select ends.other_id as user_id, one.since
+from ends
+inner join touched_readers as one on ends.one_id = one.user_id
+left join touched_readers as other on ends.other_id = other.user_id
+where (other.since <= one.since) is not true

@@ -1,6 +1,9 @@
 """Each table of stored state equals its view, whatever has happened to the file."""
 
 import random
+import subprocess
+import sys
+from datetime import datetime, timedelta
 
 import duckdb
 import polars as pl
@@ -9,13 +12,14 @@ from polars.testing import assert_frame_equal
 from rows import at, insert, insert_lists, settle
 
 import newsrec
-from newsrec.state import follow_load, refresh_if_stale
-from newsrec.state.checksums import LOGS
+from newsrec.state import default_cut, follow_load, refresh_if_stale
+from newsrec.state.checksums import RAW
+from newsrec.text import fit_vectors, keep_fitted_text
 from newsrec.warehouse.definitions import Definition, shipped_definitions
 from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.install import install, installed_views
 from newsrec.warehouse.lineage import upstream
-from newsrec.warehouse.scope import Scope
+from newsrec.warehouse.scope import FileScope, Scope
 
 STORED = [name for name, definition in shipped_definitions().items() if definition.is_stored]
 READERS, STORIES = [f"u{i}" for i in range(8)], [f"s{i}" for i in range(14)]
@@ -25,9 +29,27 @@ def check(db):
     """In a scope `stored_x` reads `x`, so a view there is worked out from the raw rows alone."""
     assert db.rows("from stale_inputs") == []
     with Scope(db) as scope:
+        scope.replace("state_versions", "from state_versions limit 0")  # so nothing is taken from the file
+        scope.replace("text_fit", "select '' as fingerprint")
+        for table in ("article_languages", "word_stems"):
+            scope.empty(table)
+        fit_vectors(scope)
+        scope.materialise(*STORED)
         for name in STORED:
             kept, defined = (comparable(source, table) for source, table in ((db, f"stored_{name}"), (scope, name)))
             assert_frame_equal(kept, defined, rel_tol=1e-5)
+        assert_frame_equal(comparable(db, "article_vectors"), comparable(scope, "article_vectors"))
+        assert db.rows("from text_fit") == scope.rows("from text_fit")
+
+
+def check_cut(db):
+    """However the rows came, the file has the settings that one load of them all would choose."""
+    settings = db.rows("from settings")
+    with db.transaction(keep=False), FileScope(db) as scope:
+        for name in ("first_reads", "bots"):
+            scope.redefine(name, f"from stored_{name}")
+        default_cut.choose_settings(scope, 1, datetime.min)
+        assert db.rows("from settings") == settings
 
 
 def comparable(db, table):
@@ -36,16 +58,14 @@ def comparable(db, table):
 
 
 def as_a_load(db, change):
-    """Make the change as a load would: in one transaction, which ends by naming the readers whose rows differ."""
+    """Make the change as a load would: in one transaction, which ends by naming the rows that differ."""
     with db.transaction():
-        rows = " union all ".join(f"select user_id, hash(t) as row from {log} as t" for log in LOGS)
+        rows = " union all ".join(f"select '{table}' as name, row_id, hash(t) from {table} as t" for table in RAW)
         db.execute(f"create or replace temp table earlier as {rows}")
         change()
-        db.execute(f"""
-            create or replace temp table changed_readers as
-            select user_id from ((from earlier except ({rows})) union (({rows}) except from earlier))
-        """)
-        follow_load(db, "changed_readers")
+        differing = f"(from earlier except ({rows})) union (({rows}) except from earlier)"
+        db.execute(f"create or replace temp table written as {differing}")
+        follow_load(db, "written")
 
 
 class Life:
@@ -77,6 +97,24 @@ class Life:
         self.now += 400
         as_a_load(self.db, lambda: self.rows(self.now - 400, self.now, self.random.sample(READERS, 3)))
 
+    def new_story(self):
+        """It is read first, and listed by a later load."""
+        story = {"article_id": f"new{self.random.random()}"}
+        read = story | {"user_id": self.random.choice(READERS), "occurred_at": at(minutes=self.now)}
+        as_a_load(self.db, lambda: insert(self.db, "raw_events", [read]))
+        listed = {"title": "the word1 word2 is novel", "section": "Arts!", "published_at": at(minutes=self.now - 1440)}
+        as_a_load(self.db, lambda: insert(self.db, "raw_articles", [story | listed]))
+
+    def late_like(self):
+        [read] = self.db.frame("select user_id, article_id from stored_first_reads order by read_at limit 1").to_dicts()
+        like = read | {"occurred_at": at(minutes=self.now), "is_strong": True}
+        as_a_load(self.db, lambda: insert(self.db, "raw_events", [like]))
+
+    def story_unloaded(self):
+        story = self.random.choice(STORIES)
+        statements = [f"delete from raw_{table} where article_id = $1" for table in ("articles", "events", "ratings")]
+        as_a_load(self.db, lambda: [self.db.execute(statement, story) for statement in statements])
+
     def late_rows(self):
         as_a_load(self.db, lambda: self.rows(0, self.now, self.random.sample(READERS, 2)))
 
@@ -107,7 +145,7 @@ class Life:
 
     def story_edit(self):
         column = self.random.choice(["published_at", "withdrawn_at"])
-        edit = f"update raw_articles set {column} = $2, title = title || ' update' where article_id = $1"
+        edit = f"update raw_articles set {column} = $2, title = title || ' word1' where article_id = $1"
         values = self.random.choice(STORIES[:10]), at(minutes=self.random.uniform(0, self.now))
         as_a_load(self.db, lambda: self.db.execute(edit, *values))
 
@@ -122,10 +160,9 @@ class Life:
         as_a_load(self.db, lambda: insert(self.db, "raw_histories", rows))
 
     def sql_then_load(self):
-        """The load cannot see this edit, which leaves the number of rows as it was. The next check must."""
+        """The load is not told of this edit, which leaves the number of rows as it was."""
         self.db.execute(f"update raw_{self.logs[0]} set article_id = 's2' where row_id % 7 = 0")
         self.new_rows()
-        refresh_if_stale(self.db)
 
     def alias(self):
         with self.db.transaction():
@@ -151,7 +188,11 @@ def begin(db, seed, logs):
         {"article_id": s, "section": sections[i % 3], "title": f"word{i % 4} word{i % 5}"}
         for i, s in enumerate(STORIES)
     ]
-    insert(db, "raw_articles", [story | {"published_at": at(hours=i)} for i, story in enumerate(stories[:10])])
+    insert(
+        db,
+        "raw_articles",
+        [story | {"published_at": at(hours=i), "version": 1} for i, story in enumerate(stories[:10])],
+    )
     life = Life(db, seed, logs)
     for _ in range(3):
         life.rows(0, life.now)
@@ -161,42 +202,75 @@ def begin(db, seed, logs):
 
 STEPS = [
     "new_rows", "new_rows", "late_rows", "unload", "unload", "login", "bot", "crawler_in_a_reader_list", "story_edit",
-    "history", "sql_then_load", "alias", "override",
+    "history", "sql_then_load", "alias", "override", "new_story", "late_like", "story_unloaded",
 ]  # fmt: skip
 
 
 @pytest.mark.parametrize(
     ("seed", "logs"), [(0, ["events"]), (1, ["impressions", "events"]), (2, ["events", "impressions", "ratings"])]
 )
-def test_the_state_equals_its_views_after_any_sequence_of_changes(warehouse, seed, logs):
+def test_the_state_equals_its_views_after_any_sequence_of_changes(warehouse, monkeypatch, seed, logs):
+    if seed < 2:  # cut as a large log is
+        monkeypatch.setattr(default_cut, "LARGE_LOG", 0)
+        monkeypatch.setattr(default_cut, "LONG_LOG", timedelta(days=1))
     life = begin(warehouse, seed, logs)
     for step in life.random.sample(STEPS, len(STEPS)):
         getattr(life, step)()
         check(warehouse)
+        if step not in ("alias", "override"):
+            check_cut(warehouse)
 
 
-def test_a_load_makes_only_the_rows_that_it_touches(warehouse):
+TIMES = {"first_reads": "due_at", "known_reads": "known_at", "task_lists": "due_at", "story_counts": "counted_at"}
+
+
+def test_a_load_of_new_rows_and_stories_leaves_the_past_alone_and_in_order(warehouse):
     life = begin(warehouse, 0, ["events"])
     # Marks that a load would undo, were it to make these rows again.
-    warehouse.execute("""
-        update stored_first_reads set strong_at = '2000-01-01';
-        update stored_known_reads set read_number = -read_number;
-        update stored_task_lists set size = -1;
-        update stored_story_counts set on_page = -1;
-    """)
-    as_a_load(warehouse, lambda: life.rows(life.now + 60, life.now + 90, ["u1", "newcomer"]))
-    for table, is_marked in (
-        ("first_reads", "year(strong_at) = 2000"),
-        ("known_reads", "read_number < 0"),
-        ("task_lists", "size = -1"),
-    ):
-        remade = warehouse.rows(
-            f"select distinct user_id from stored_{table} where ({is_marked}) is not true order by 1"
-        )
-        assert remade == [("newcomer",), ("u1",)]
-    assert warehouse.value("select min(counted_at) from stored_story_counts where on_page is null") > at(
-        days=3, hours=1
+    marks = {
+        "stored_first_reads": "known_as = 'marked'",
+        "stored_known_reads": "read_number = -1",
+        "stored_task_lists": "size = -1",
+        "stored_story_counts": "on_page = -1",
+        "stored_key_terms": "usual = -1",
+        "stored_vocabulary": "df = -1",
+        "article_vectors": "article_id = upper(article_id)",
+    }
+    sizes = {table: warehouse.value(f"update {table} set {mark}") for table, mark in marks.items()}
+
+    def load():
+        cookie = {"user_id": "u1", "cookie_id": "c", "is_anonymous": True, "linked_at": at(minutes=life.now + 70)}
+        insert(warehouse, "raw_events", [cookie | {"article_id": "new", "occurred_at": at(minutes=life.now + 60)}])
+        insert(warehouse, "raw_articles", [{"article_id": "new", "title": "word1", "published_at": at(days=3)}])
+
+    as_a_load(warehouse, load)
+    for table, mark in marks.items():
+        assert warehouse.value(f"select count(*) from {table} where {mark}") == sizes[table]
+    assert warehouse.rows("select article_id from article_vectors where article_id = lower(article_id)") == [("new",)]
+    for name, time in TIMES.items():
+        assert warehouse.frame(f"from stored_{name}")[time].is_sorted()
+
+
+def test_a_scope_with_another_cut_can_keep_the_files_text(warehouse):
+    begin(warehouse, 0, ["events"])
+    with Scope(warehouse) as scope:
+        scope.configure(test_from=at(hours=4))
+        assert not comparable(scope, "key_terms").equals(comparable(warehouse, "key_terms"))
+        keep_fitted_text(scope)
+        assert comparable(scope, "key_terms").equals(comparable(warehouse, "stored_key_terms"))
+        assert comparable(scope, "article_tfidf").equals(comparable(warehouse, "article_tfidf"))
+
+
+def test_a_load_of_a_new_story_imports_no_library_for_fitting(db):
+    with open_warehouse(db) as warehouse:
+        begin(warehouse, 0, ["events"])
+    (db.parent / "new.csv").write_text("article_id,title,published_at\nnew,word1 word2,2024-01-04 01:00")
+    program = (
+        "import newsrec, sys; newsrec.load(sys.argv[1], db=sys.argv[2]); print({'scipy', 'sklearn'} & {*sys.modules})"
     )
+    done = subprocess.run([sys.executable, "-c", program, db.parent / "new.csv", db], capture_output=True, check=True)
+    assert done.stdout.strip() == b"set()"
+    assert newsrec.sql("from article_vectors where article_id = 'new'", db=db).height == 1
 
 
 def test_the_commands_leave_the_state_right(db, tmp_path):
