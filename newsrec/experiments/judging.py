@@ -34,10 +34,11 @@ def compare_arms(
     """The rows of `experiment_metrics`. Lifts are withheld from a test that is not sound."""
     error = statistics.error_rate(ceil(period.days), period.planned_days, is_final=period.is_final)
     sizes = np.bincount(arms, minlength=len(names))
+    weeks = max(period.days / 7, 1)  # a first day is not scaled up, as it may hold the week's only send
 
     def rows() -> Iterator[dict[str, object]]:
         for metric, outcome in outcomes.items():
-            weekly = len(arms) * 7 / period.days if outcome.shown is None else None
+            weekly = len(arms) / weeks if outcome.shown is None else None
             compared: list[dict[str, object]] = [{"finding": "withheld"}] * (len(names) - 1)
             if is_sound:
                 compared = [_figures(lift, weekly) for lift in statistics.lifts(outcome, arms, len(names), error)]

@@ -11,7 +11,7 @@ import polars as pl
 from newsrec.errors import NewsrecError, check_names
 from newsrec.experiments.statistics import Earlier, Floats, Outcome
 from newsrec.paths import PathLike
-from newsrec.state import refresh_if_stale
+from newsrec.state import kept_fresh
 from newsrec.warehouse.connection import Connection, literal
 from newsrec.warehouse.file import Warehouse, open_warehouse
 from newsrec.warehouse.scope import Scope
@@ -42,11 +42,9 @@ class Clicks:
 
 @contextmanager
 def opened(db: PathLike) -> Iterator[tuple[Warehouse, Scope]]:
-    with open_warehouse(db) as warehouse:
-        refresh_if_stale(warehouse)
-        with Scope(warehouse, is_refreshed=True) as scope:
-            scope.materialise("first_reads", "bots")
-            yield warehouse, scope
+    with open_warehouse(db) as warehouse, kept_fresh(warehouse), Scope(warehouse, is_refreshed=True) as scope:
+        scope.materialise("first_reads", "bots")
+        yield warehouse, scope
 
 
 def data_period(db: Connection) -> tuple[datetime, datetime]:

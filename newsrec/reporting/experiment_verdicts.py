@@ -53,11 +53,14 @@ class _Test:
 
     def __init__(self, reading: Reading) -> None:
         self.reading, self.settings = reading, reading.settings
-        self.control, *self.rivals = self.settings["shares"]
-        self.arm, self.metric = reading.decision.arm, self.settings["metric"]
-        self.main, self.reads = self._row(self.metric, self.arm), self._row("reads", self.arm)
-        self.total = self._row("clicks", self.arm) if self.metric in CLICK_METRICS else self.main  # never a rate
+        control, *self.rivals = self.settings["shares"]
+        arm, self.metric = reading.decision.arm, self.settings["metric"]
+        self.arm, self.control = f"“{arm}”", f"“{control}”"
+        self.main, self.reads = self._row(self.metric, arm), self._row("reads", arm)
+        self.base = self._row(self.metric, control)["value"]
+        self.total = self._row("clicks", arm) if self.metric in CLICK_METRICS else self.main  # never a rate
         self.is_early = ceil(self.settings["days"]) < 7
+        self.when = "so far" if self.is_early else "a week"
 
     def _row(self, metric: str, arm: str) -> Row:
         return self.reading.metrics.filter(metric=metric, arm=arm).row(0, named=True)
@@ -81,7 +84,7 @@ class _Test:
         return Answer(f"Keep {self.control}", why)
 
     def gain(self) -> Answer:
-        row, counted, base = self.main, noun(self.total["metric"]), self._row(self.metric, self.control)["value"]
+        row, counted, base = self.main, noun(self.total["metric"]), self.base
         if row["finding"] == "too few":
             return Answer("Too few to tell", f"Too few readers have any {counted} to compare the arms.")
         if self.metric == "click_rate":
@@ -95,7 +98,7 @@ class _Test:
             return Answer("No clear difference", plain)
         if self.total["finding"] != row["finding"]:
             return Answer(f"A {'higher' if row['finding'] == 'more' else 'lower'} click rate", plain)
-        head = f"About {about(abs(self.total['weekly']))} {row['finding']} {counted} a week"
+        head = f"About {about(abs(self.total['weekly']))} {row['finding']} {counted} {self.when}"
         return Answer(head, f"That is if all the test's readers had {self.arm}. {plain}")
 
     def certainty(self) -> Answer:
@@ -105,7 +108,7 @@ class _Test:
         if row["low"] is not None:
             span = f"The lift is between {signed(row['low'])} and {signed(row['high'])}"
         else:
-            span = f"The change in {noun(self.total['metric'])} is {_weekly_span(self.total)}"
+            span = f"The change in {noun(self.total['metric'])} is {self._span(self.total)}"
         said = f"{span}, with 95% confidence, allowing for a look every day. {self.progress()}"
         if row["finding"] == "unclear":
             return Answer("Within the noise", said)
@@ -124,14 +127,13 @@ class _Test:
         reads, total = self.reads, self.total
         if self.metric == "reads" or reads["weekly"] is None:
             return None
-        span = f"The change in all reads on the site is {_weekly_span(reads)}."
+        span = f"The change in all reads on the site is {self._span(reads)}."
         if total["metric"] == "clicks" and total["finding"] == "more" and reads["weekly_high"] < total["weekly_low"]:
             return Answer("Clicks were taken from elsewhere on the site", span)
         if reads["finding"] == "unclear":
             return Answer("No clear change in all reads", span)
-        return Answer(f"About {about(abs(reads['weekly']))} {reads['finding']} reads a week in all", span)
+        return Answer(f"About {about(abs(reads['weekly']))} {reads['finding']} reads {self.when} in all", span)
 
-
-def _weekly_span(row: Row) -> str:
-    low, high = (f"{'+' if row[end] > 0 else ''}{about(row[end])}" for end in ("weekly_low", "weekly_high"))
-    return f"between {low} and {high} a week"
+    def _span(self, row: Row) -> str:
+        low, high = (f"{'+' if row[end] > 0 else ''}{about(row[end])}" for end in ("weekly_low", "weekly_high"))
+        return f"between {low} and {high} {self.when}"

@@ -5,7 +5,7 @@ with totals as (
         (p.placement in (select lower(n.send) from send_names as n)) is true as is_send,
         sum(p.reads)::bigint as reads
     from placement_days as p
-    where p.day >= (select min(s.sent_at)::date from sends as s)
+    where p.day >= (select min(s.sent_at)::date from send_performance as s)
     group by p.placement
 )
 

@@ -1,4 +1,4 @@
--- One row is a placement on a day (UTC): how many first reads came from it. Each counts once. Bots are left out.
+-- One row is a placement on a day: how many first reads came from it. Each counts once. Bots are left out.
 -- placement: The first that the log names for the read, else the send that it is credited to, else null. In lower case.
 with placements as (
     select user_id, article_id, placement, read_at from placed_reads
@@ -12,11 +12,7 @@ firsts as (
     group by all
 )
 
-select
-    case when (select s.is_temporal from settings as s) then r.read_at::date end as day,
-    firsts.placement,
-    count(*) as reads
-from first_reads as r
-anti join bots on r.user_id = bots.user_id
+select r.day, firsts.placement, count(*) as reads
+from audience_reads as r
 left join firsts on r.user_id = firsts.user_id and r.article_id = firsts.article_id
 group by all

@@ -9,6 +9,7 @@
 -- readers_who_clicked: How many readers had any such read.
 -- is_tagged: Whether the log says which reads came from the send. If not, some clicks would have come anyway.
 -- is_complete: Whether the data runs to the end of the window.
+-- @cache
 with parts as (
     select send, sent_at, model, experiment, arm, count(distinct user_id) as readers, count(*) as shown
     from sent_stories

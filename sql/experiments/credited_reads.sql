@@ -6,6 +6,7 @@
 -- experiment: The live test that the list was part of, if any.
 -- arm: The reader's arm in that test.
 -- placement: The send's name in lower case, if the log tags the read; else null.
+-- @cache
 with reads as (
     select p.user_id, p.article_id, p.placement, p.read_at
     from placed_reads as p

@@ -66,7 +66,7 @@ comment on column experiment_metrics.value is 'The mean for each of them; for cl
 comment on column experiment_metrics.lift is 'Over the control, allowing for earlier behaviour: 0.1 is 10% more.';
 comment on column experiment_metrics.low is 'The bottom of the lift''s 95% interval, which allows for daily looks.';
 comment on column experiment_metrics.high is 'Its top. Both are null if the control has too few to divide by.';
-comment on column experiment_metrics.weekly is 'How many more a week there would be if all the test''s readers had this arm.';
+comment on column experiment_metrics.weekly is 'How many more a week (at first, so far) if the test had only this arm.';
 comment on column experiment_metrics.weekly_low is 'The bottom of the interval of `weekly`.';
 comment on column experiment_metrics.weekly_high is 'Its top.';
 comment on column experiment_metrics.finding is 'more, fewer, unclear, too few (to tell), withheld (no verdict), or control.';

@@ -90,12 +90,16 @@ def test_every_assigned_reader_counts_for_the_planned_days(site, db):
     clicks = reading.metrics.filter(metric="clicks", arm="new").row(0, named=True)
     assert 0 < clicks["low"] < 1 < clicks["high"]
     said = experiment_verdict(reading)
-    assert (said.use.head, said.gain.head) == ("Use new", f"About {round(clicks['weekly'], -1):.0f} more clicks a week")
+    assert (said.use.head, said.gain.head) == (
+        "Use “new”",
+        f"About {round(clicks['weekly'], -1):.0f} more clicks a week",
+    )
     assert "final result, from 600 readers over 7 days" in said.certainty.detail
 
     early = newsrec.experiment_read("spring", db=db, until=at(days=16))
     assert early.metrics.filter(metric="clicks", arm="new")["low"].item() < clicks["low"]  # on the very same clicks
     assert "day 2 of 7" in experiment_verdict(early).certainty.detail
+    assert experiment_verdict(early).gain.head == said.gain.head.replace("a week", "so far")
 
 
 @pytest.mark.parametrize("column", ["variant", "lasting", "late"])
@@ -131,7 +135,7 @@ def test_clicks_that_the_rest_of_the_site_lost_are_called_so(db):
             "delete from raw_events where placement is null and occurred_at >= $1 and extra['late'] = 'new'", BEGAN
         )
     said = experiment_verdict(newsrec.experiment_read("spring", db=db))
-    assert said.use.head == "Keep old" and "won on clicks, but did clearly worse on all reads" in said.use.detail
+    assert said.use.head == "Keep “old”" and "won on clicks, but did clearly worse on all reads" in said.use.detail
     assert said.practice.head == "Clicks were taken from elsewhere on the site"
 
 
@@ -153,7 +157,7 @@ def test_the_report_has_the_verdict_the_sends_and_a_command_that_repeats_the_run
     )
     report = newsrec.report(tmp_path / "report.html", db=db)
     page = report.path.read_text(encoding="utf-8")
-    assert "Use <b>new" in str(report) and "Use &lt;b&gt;new" in page and "<b>new" not in page
+    assert "Use “<b>new”" in str(report) and "Use “&lt;b&gt;new”" in page and "<b>new" not in page
     assert "of the 1,800 stories that were sent" in page
     again = CliRunner().invoke(app, [*first.settings["command"], "--db", str(db), "--format", "csv"])
     assert pl.read_csv(again.stdout.encode())["low"].to_list() == pytest.approx(first.metrics["low"].to_list())

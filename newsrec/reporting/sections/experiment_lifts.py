@@ -29,7 +29,7 @@ def _title(rows: pl.DataFrame) -> str:
         for finding, word in (("more", "up"), ("fewer", "down"))
     }
     changes = [f"clearly {word} on {words.listed(names)}" for word, names in found.items() if names]
-    return f"{rows['arm'][0]} {'is ' + ', and '.join(changes) if changes else 'shows no clear difference'}"
+    return f"“{rows['arm'][0]}” {'is ' + ', and '.join(changes) if changes else 'shows no clear difference'}"
 
 
 def _chart(rows: pl.DataFrame, run: StoredRun) -> charts.Spec:

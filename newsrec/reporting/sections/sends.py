@@ -2,7 +2,8 @@
 
 from newsrec.reporting import charts, words
 from newsrec.reporting.charts import Figure
-from newsrec.reporting.results import Results, Row
+from newsrec.reporting.results import Query, Results, Row
+from newsrec.warehouse.scope import Scope
 
 TITLE = "Clicks on what was sent"
 
@@ -10,20 +11,24 @@ TITLE = "Clicks on what was sent"
 def build(results: Results) -> Row | None:
     if not results.db.value("select exists (from sends)"):
         return None
-    totals = results.query("send_totals")
+    with Scope(results.db) as scope:  # so that the queries share the work of crediting
+        scope.materialise("send_performance", "placement_days")
+        texts = map(results.sql, ("send_totals", "latest_sends", "placement_reads"))
+        totals, latest, placements = (Query(sql, scope.frame(sql)) for sql in texts)
+    if not totals.rows:  # all went to bots
+        return None
     clicks, shown = totals.frame["clicks"].sum(), totals.frame["shown"].sum()
     return {
         "headline": f"Readers opened {clicks:,} of the {shown:,} stories that were sent to them",
         "totals": totals,
-        "latest": results.query("latest_sends"),
+        "latest": latest,
         "untagged": totals.frame.filter(is_tagged=False)["send"].unique(maintain_order=True).to_list(),
         "hours": results.db.value("select hours from send_window"),
-        "placements": _placements(results),
+        "placements": _placements(placements),
     }
 
 
-def _placements(results: Results) -> Figure | None:
-    query = results.query("placement_reads")
+def _placements(query: Query) -> Figure | None:
     if not query.rows:
         return None
     rows = [
@@ -34,5 +39,5 @@ def _placements(results: Results) -> Figure | None:
         }
         for row in query.rows
     ]
-    title = f"Sends brought {words.percent(query.rows[0]['share_of_sends'])} of all reads since the first of them"
+    title = f"Sends are credited with {words.percent(query.rows[0]['share_of_sends'])} of all reads since they began"
     return Figure(title, query, charts.bars(rows, "First reads"), {"auto": "A send", "other": "Anything else"})
