@@ -78,9 +78,12 @@ def power(logs: Path, metric: str = "reads", draws: int = 400) -> None:
     with _loaded(logs) as scope:
         _, end = outcomes.data_period(scope)
         for start in _starts(scope, 7, planning.WEEK):
-            replays = list(planning.replays(scope, metric, outcomes.find_clicks(scope, start, None), start))
+            try:
+                replays = list(planning.replays(scope, metric, outcomes.find_clicks(scope, start, None), start))
+            except newsrec.NewsrecError:  # the metric was not yet logged
+                continue
             short_logs = [replays[0].stretched(days) for days in planning.LENGTHS[1:]]
-            for replay in {*replays, *short_logs}:
+            for replay in dict.fromkeys([*replays, *short_logs]):
                 lift = planning.plan_from([replay], metric, 1, [0.5, 0.5], 0.8).lengths["smallest_lift"][0]
                 if lift and lift <= 1 and start + timedelta(days=replay.days) <= end:
                     outcome = _measured(scope, start, replay.days, replay.days)[metric]

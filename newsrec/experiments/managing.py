@@ -1,7 +1,6 @@
 """`experiment start`, `stop` and `list`."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -11,8 +10,9 @@ from newsrec.errors import NewsrecError, check_names
 from newsrec.experiments.design import check_days, stored_experiment
 from newsrec.experiments.outcomes import METRICS, event_kinds
 from newsrec.experiments.shares import MOST_ARMS, Shares, arm_shares
-from newsrec.models.rankers import RANKERS
+from newsrec.models import rankers
 from newsrec.paths import DEFAULT_DB, PathLike
+from newsrec.rules.options import Rules
 from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.settings import Moment, to_utc, utc_now
 
@@ -33,6 +33,7 @@ def experiment_start(
 
     An arm is `NAME=MODEL` or `NAME=MODEL:RULES.toml`, and the first is the control. `metric` decides the test.
     With `days`, only that many count, and the result at their end is much sharper than an open-ended test's.
+    Until it begins, starting it again replaces it.
     """
     _check_name("An experiment", name)
     check_days(days)
@@ -48,8 +49,12 @@ def experiment_start(
 
     with open_warehouse(db) as warehouse, warehouse.transaction():
         check_names("metric", [metric := metric.strip().lower()], [*METRICS, *event_kinds(warehouse)])
-        if warehouse.rows("from experiments where experiment = $1", name):
-            raise NewsrecError(f"There is already an experiment named '{name}'. Give the new one another name.")
+        if warehouse.value("select exists (from assignments where experiment = $1)", name):
+            raise NewsrecError(
+                f"The experiment '{name}' has begun, so it cannot change. Give the new one another name."
+            )
+        for table in ("experiments", "experiment_arms"):
+            warehouse.execute(f"delete from {table} where experiment = $1", name)
         row = {"experiment": name, "salt": name, "metric": metric, "days": days, "created_at": utc_now()}
         warehouse.append("experiments", pl.DataFrame([row]))
         warehouse.append("experiment_arms", rows.with_row_index("position", 1).with_columns(experiment=pl.lit(name)))
@@ -65,7 +70,7 @@ def experiment_stop(name: str, *, db: PathLike = DEFAULT_DB, keep: str | None = 
         experiment = stored_experiment(warehouse, name)
         arms = [arm.arm for arm in experiment.arms]
         check_names("arm", [kept := keep or experiment.kept_arm or arms[0]], arms)
-        stopped_at = to_utc(at, "--at") if at else experiment.stopped_at or utc_now()
+        stopped_at = to_utc(at, "--at") if at else experiment.stopped_at or utc_now().replace(microsecond=0)
         change = "update experiments set stopped_at = $2, kept_arm = $3 where experiment = $1"
         warehouse.execute(change, name, stopped_at, kept)
     return kept
@@ -92,16 +97,16 @@ def _parsed(text: str) -> tuple[str, str, str | None]:
         raise NewsrecError(f"Write an arm as NAME=MODEL or NAME=MODEL:RULES.toml; got '{text}'.")
     name, model, file = found[1].strip(), found[2].strip().lower(), found[3]
     _check_name("An arm", name)
-    check_names("model", [model], RANKERS)
+    check_names("model", [model], rankers.RANKERS)
     return name, model, _rules(Path(file).expanduser()) if file else None
 
 
 def _rules(file: Path) -> str:
     try:
         text = file.read_text(encoding="utf-8-sig")
-        tomllib.loads(text)
     except OSError as error:
         raise NewsrecError(f"The rules file {file} cannot be read: {error.strerror}.") from error
-    except ValueError as error:
-        raise NewsrecError(f"The rules file {file} is not TOML in UTF-8: {error}.") from error
+    except UnicodeDecodeError as error:
+        raise NewsrecError(f"The rules file {file} is not UTF-8 text.") from error
+    Rules.parse(text, str(file))
     return text

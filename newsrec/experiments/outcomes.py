@@ -8,12 +8,12 @@ from datetime import datetime, timedelta
 import numpy as np
 import polars as pl
 
+from newsrec import pipeline
 from newsrec.errors import NewsrecError, check_names
 from newsrec.experiments.statistics import Earlier, Floats, Outcome
 from newsrec.paths import PathLike
-from newsrec.state import kept_fresh
 from newsrec.warehouse.connection import Connection, literal
-from newsrec.warehouse.file import Warehouse, open_warehouse
+from newsrec.warehouse.file import Warehouse
 from newsrec.warehouse.scope import Scope
 
 CLICK_METRICS = ("clicks", "click_rate")
@@ -42,7 +42,7 @@ class Clicks:
 
 @contextmanager
 def opened(db: PathLike) -> Iterator[tuple[Warehouse, Scope]]:
-    with open_warehouse(db) as warehouse, kept_fresh(warehouse), Scope(warehouse, is_refreshed=True) as scope:
+    with pipeline.opened(db) as (warehouse, scope):
         scope.materialise("first_reads", "bots")
         yield warehouse, scope
 

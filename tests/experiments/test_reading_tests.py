@@ -177,14 +177,14 @@ def test_a_smaller_lift_or_less_traffic_needs_more_days(db):
 @pytest.mark.parametrize(
     ("command", "message"),
     [
-        ("start spring --arm a=auto --arm b=newest", "already an experiment"),
+        ("start spring --arm a=auto --arm b=newest", "has begun"),
         ("start 'two words' --arm a=auto --arm b=newest", "needs a name"),
         ("start x --arm a=auto", "from 2 to 10 arms"),
         ("start x --arm a=auto --arm a=newest", "Two arms are named 'a'"),
         ("start x --arm auto --arm b=newest", "NAME=MODEL"),
         ("start x --arm a=auto --arm b=newst", "Did you mean 'newest'"),
         ("start x --arm a=auto --arm b=auto:absent.toml", "cannot be read"),
-        (f"start x --arm a=auto --arm b=auto:{__file__}", "is not TOML"),
+        (f"start x --arm a=auto --arm b=auto:{__file__}", "cannot be used"),
         ("start x --arm a=auto --arm b=newest --shares 1,2,3", "a share for each arm: a, b"),
         ("start x --arm a=auto --arm b=newest --shares 1,nan", "numbers above 0"),
         ("start x --arm a=auto --arm b=newest --days 0", "--days must be"),
