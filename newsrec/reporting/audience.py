@@ -13,6 +13,7 @@ class Audience:
 
     def __init__(self, results: Results, scope: Scope, runs: list[StoredRun]) -> None:
         self._results, self._scope, self._runs = results, scope, runs
+        self.timezone: str = scope.value("select any_value(timezone) from utc_offsets")
         self.one_in = scope.log_rows // SAMPLE_ROWS if scope.log_rows > MOST_ROWS else 1
         if self.one_in > 1:
             sampled = f"where hash(user_id) % {self.one_in} = 0"
@@ -26,10 +27,6 @@ class Audience:
         sql = self._results.sql(name, **values)
         self._scope.materialise(*relations_read(self._scope, sql))
         return Query(sql, self._scope.frame(sql))
-
-    @property
-    def timezone(self) -> str:
-        return self._scope.value("select any_value(timezone) from utc_offsets")
 
     @property
     def named_columns(self) -> list[str]:

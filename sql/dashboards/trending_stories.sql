@@ -102,8 +102,8 @@ compared as (
     select
         p.*,
         p.at_own_pace * d.factor as expected,
-        -- In standard errors: the root of a count has a steady variance, and the story's own past is uncertain too.
-        2 * (sqrt(p.reads_now) - sqrt(expected)) / sqrt(1 + p.usual_now / p.usual_before) as surprise
+        -- In standard errors: Anscombe's root of a count has a steady variance and the story's past is uncertain.
+        2 * (sqrt(p.reads_now + 3 / 8) - sqrt(expected + 3 / 8)) / sqrt(1 + p.usual_now / p.usual_before) as surprise
     from paces as p
     cross join drift as d
     where p.reads_now > 0

@@ -10,9 +10,14 @@
 -- difference: later - earlier. `low` and `high` are its interval.
 -- direction: narrowing or widening, if the difference is clear even allowing for how many rows there are; else unclear.
 with measures as (
-    select kind, day, logs, log_change, 'concentration' as measure, concentration as value from daily_variety
-    union all
-    select kind, day, logs, log_change, 'reader_variety', reader_variety from daily_variety
+    select
+        kind,
+        day,
+        logs,
+        log_change,
+        unnest(['concentration', 'reader_variety']) as measure,
+        unnest([concentration, reader_variety]) as value
+    from daily_variety
 ),
 
 days as (

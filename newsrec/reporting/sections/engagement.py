@@ -20,7 +20,8 @@ def build(audience: Audience) -> Row | None:
 
 
 def _finding(most: Row, least: Row) -> str:
-    if most["low"] <= least["high"]:
+    margins = most["value"] - most["low"] + least["high"] - least["value"]
+    if most["value"] - least["value"] <= 1.25 * margins:  # of twelve alike, two intervals often fail to overlap
         return "No section clearly holds its readers longer than another"
     return (
         f"A story holds a reader for {most['value']:,.0f} seconds in section {most['section']}, "
