@@ -28,6 +28,7 @@ _STORIES = """
     union select article_id from raw_events where is_current
     union select article_id from raw_ratings where is_current
     union select article_id from raw_impressions where is_current
+    union select '*'  -- the page of the read-next list for no particular story
 """
 _VIEWS = "select schema_name, view_name from duckdb_views() where database_name = current_database() and not internal"
 

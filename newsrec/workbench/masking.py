@@ -12,7 +12,10 @@ from newsrec.warehouse.connection import Connection
 
 MASK = "[reader]"
 
-_FREE_TEXT = {"title", "name", "source", "model", "entry", "feature_set", "slice", "versus_model", "versus_feature_set"}
+_FREE_TEXT = {
+    *("title", "name", "source", "slice", "send", "experiment", "arm"),
+    *("model", "entry", "feature_set", "versus_model", "versus_feature_set"),
+}
 _IDS_AT_ONCE = 50_000
 # Shorter ids cannot be told from the ordinary numbers and words of a headline.
 _IDS = r"""

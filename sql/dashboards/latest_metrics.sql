@@ -9,7 +9,9 @@
 with latest as (
     select run_id, kind, started_at, settings ->> 'replay' as replay, settings ->> 'every' as every
     from runs
-    qualify run_id = max(run_id) over (partition by kind, every)
+    qualify
+        run_id = max(run_id) over (partition by kind)
+        or (every is not null and run_id = max(run_id) over (partition by kind, every))
 ),
 
 signed as (

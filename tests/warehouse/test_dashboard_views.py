@@ -84,7 +84,7 @@ def test_the_leaderboard_tells_intervals_apart(warehouse):
     warehouse.execute("""
         insert into runs
         select run_id, 'compare topn', '2024-01-01', 1, {'every': every}, 0, '', '{}', '{}', '{}', []
-        from (values (1, '1h'), (2, '1d'), (3, '1h')) as r (run_id, every);
+        from (values (0, null), (1, '1h'), (2, '1d'), (3, '1h')) as r (run_id, every);
         insert into metrics by name
         select run_id, 'topn' as task, 'auto' as model, '' as feature_set, 'all' as slice, metric, 1 as value, 1 as n
         from runs, (values ('mrr'), ('ndcg@10')) as m (metric)

@@ -13,6 +13,7 @@ from conftest import ROOT, skip_unless_in_ci
 import newsrec
 from newsrec.simulation import Site
 from newsrec.state import refresh_if_stale
+from newsrec.tasks import TASKS
 from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.install import installed_views
 from newsrec.warehouse.settings import resolve
@@ -79,12 +80,17 @@ def test_duckdb_14_computes_every_view_of_every_task(outside, loaded, task):
     assert all(counts[name] for name in views if name.startswith("features_") and views[name].definition.serves(task))
 
 
+def test_the_leaderboard_has_each_tasks_main_metric(loaded):
+    found = newsrec.sql("select distinct task, metric from leaderboard", db=loaded).rows()
+    assert dict(found) == {name: TASKS[name].main_metric for name in ("rating", "click")}
+
+
 @pytest.mark.parametrize("aggregates_only", [False, True])
 def test_a_published_copy_opens_in_duckdb_14_and_reflects_in_sqlalchemy(outside, loaded, tmp_path, aggregates_only):
     copy = newsrec.publish(tmp_path / "bi.duckdb", db=loaded, aggregates_only=aggregates_only)
     tables = outside(REFLECT, copy, *DASHBOARDS)
     assert set(DASHBOARDS) - set(tables) == (
-        {"reader_profiles", "latest_recommendations"} if aggregates_only else set()
+        {"reader_profiles", "latest_recommendations", "placement_days"} if aggregates_only else set()
     )
     for comment, columns in tables.values():
         assert comment

@@ -54,6 +54,14 @@ def test_a_copy_holds_the_public_names_as_tables_and_nothing_else(db, tmp_path):
         newsrec.aliases_add("a", "b", db=copy)
 
 
+def test_read_next_lists_are_copied_unless_their_page_is_no_story(db, tmp_path):
+    read(db, "ann")
+    lists = "select now(), now(), now(), unnest(['*', 'a', '/account']), 1, 'a', 0, '', false"
+    newsrec.sql(f"insert into related_stories {lists}", db=db, write=True)
+    copy = newsrec.publish(tmp_path / "bi.duckdb", db=db)
+    assert sorted(newsrec.sql("from related_stories", db=copy)["page_article_id"]) == ["*", "a"]
+
+
 def test_further_views_are_included_on_request_and_own_views_stay_if_they_work(db, caplog):
     own = """
         create view my_ranks as from features_ranks; create view my_urls as select url from raw_events;
