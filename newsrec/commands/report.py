@@ -21,7 +21,7 @@ from newsrec.commands._load_options import (
 from newsrec.commands._options import Db, Memory, Models, Replay, TestFrom, Threads
 from newsrec.commands._output import suggest
 from newsrec.paths import DEFAULT_DB, DEFAULT_REPORT
-from newsrec.tasks import LISTS_FOR_READERS
+from newsrec.tasks import LISTS_FOR_READERS, LISTS_FOR_STORIES
 
 app = typer.Typer()
 
@@ -77,6 +77,8 @@ def run(
     )
     typer.echo(written)
     suggest("recommend --all -o lists.csv", db)
+    if any(verdict.task == LISTS_FOR_STORIES.name for verdict in written.verdicts):
+        suggest("related --all -o related.json", db)
     if any(verdict.task == LISTS_FOR_READERS.name for verdict in written.verdicts):
         suggest("study reads", db)
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from newsrec.errors import NewsrecError
 from newsrec.evaluation.comparison import compare
+from newsrec.jobs.intervals import fresher_lists
 from newsrec.paths import DEFAULT_DB, DEFAULT_REPORT, PathLike
 from newsrec.progress import quiet
 from newsrec.reporting.document import Report, check_paths, report
@@ -29,13 +30,18 @@ def demo(output: PathLike = DEFAULT_REPORT, *, db: PathLike = DEFAULT_DB) -> Rep
                 raise NewsrecError(f"{db} holds your own data, so it is left alone. Name a new file with --db.")
     with quiet("Simulating a news site"):
         site = Site(readers=50, stories=300, days=12)
-        load([site.stories(), site.events(600), site.impressions(1000), site.ratings(1200)], db=db, simulated=True)
+        load(
+            [site.stories(), site.events(300), site.visits(500), site.impressions(1000), site.ratings(1200)],
+            db=db,
+            simulated=True,
+        )
         with open_warehouse(db) as warehouse:
             mark_as_demo(warehouse)
     runs = []
     for task in TASKS:
         with quiet(f"Running `compare --task {task}`"):
             runs.append(compare(task, db=db))
+    runs += fresher_lists(runs, db)
     for paper, study in (("ratings", study_ratings), ("reads", study_reads)):
         with quiet(f"Running `study {paper}`"):
             runs.append(study(db=db))

@@ -8,6 +8,7 @@ from newsrec.errors import NewsrecError, check_names
 from newsrec.evaluation import rating
 from newsrec.evaluation.comparison import compare
 from newsrec.evaluation.request import EVERY_MODEL
+from newsrec.jobs.intervals import fresher_lists
 from newsrec.models.rankers.registry import models_of
 from newsrec.names import Names, choices
 from newsrec.paths import DEFAULT_DB, DEFAULT_REPORT, PathLike
@@ -38,8 +39,8 @@ def run(
 ) -> Report:
     """Load files, compare models on every task that the data supports, study any ratings, and write the report.
 
-    Each task takes those of `models` that it knows. A task with too little data is skipped with a note, unless none
-    is left. Other keywords, such as `map` and `timezone`, go to `load`.
+    Readers' lists are also tried at shorter intervals. Each task takes those of `models` that it knows. A task with too
+    little data is skipped with a note, unless none is left. Other keywords, such as `map` and `timezone`, go to `load`.
     """
     paths = list(paths) if isinstance(paths, Iterator) else paths
     check_paths(output, db, templates, named_files(paths))
@@ -62,6 +63,7 @@ def run(
     runs, skipped = _attempt(comparisons)
     if not runs:
         raise next(iter(skipped.values()))
+    runs += fresher_lists(runs, db, names)
     if RATINGS.name in tasks:
         studies, unfit = _attempt({"study ratings": partial(study_ratings, db=db)})
         runs, skipped = runs + studies, skipped | unfit

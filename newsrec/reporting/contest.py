@@ -7,7 +7,6 @@ from newsrec.evaluation.intervals import Contender, margin
 from newsrec.reporting import words
 from newsrec.reporting.results import Query, Row, StoredRun
 from newsrec.tasks import LISTS_FOR_READERS, TASKS
-from newsrec.tasks.schedule import Schedule
 
 BASELINES = ("new_first", *dict.fromkeys(name for task in TASKS.values() for name in task.baselines))
 IMPERSONAL = ("unpersonalised", "most_read", "newest")  # the models that know nothing of the reader
@@ -55,10 +54,8 @@ class Contest:
     def __init__(self, run: StoredRun) -> None:
         self.run = run
         self.task = TASKS[LISTS_FOR_READERS.name if run.kind == "study reads" else run.task]
-        self.schedule = Schedule.of_run(run.settings, self.task.every) if self.task.every else None
-        self.wording = (
-            self.task.wording_for(self.schedule) if self.schedule and self.task.wording_for else self.task.wording
-        )
+        reworded = self.task.wording_for
+        self.wording = reworded(run.schedule) if reworded and run.schedule else self.task.wording
         self.metric = "f1" if run.kind == "study reads" else self.task.main_metric
         self.sign = self.task.sign
         self.scores = {

@@ -1,6 +1,6 @@
 """`report`: stored runs as one HTML file that needs no network."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,7 +15,7 @@ from newsrec.progress import log, printable, step
 from newsrec.reporting import words
 from newsrec.reporting.outline import outline
 from newsrec.reporting.results import Results, StoredRun, differing
-from newsrec.reporting.verdicts import Verdict
+from newsrec.reporting.verdicts import Answer, Verdict
 from newsrec.warehouse.definitions import FEATURE_PREFIX
 from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.outputs import check_output, replacing
@@ -35,10 +35,12 @@ class Report:
     path: Path
     verdicts: list[Verdict]
     is_simulated: bool
+    leads: Sequence[Answer] = ()  # what matters more than the verdicts
 
     def __str__(self) -> str:
         label = ["SIMULATED DATA: these figures say nothing about real readers."] if self.is_simulated else []
-        return printable("\n\n".join([*label, *map(str, self.verdicts), f"Report: {self.path}"]))
+        leads = (f"{lead.head}. {lead.detail}" for lead in self.leads)
+        return printable("\n\n".join([*label, *leads, *map(str, self.verdicts), f"Report: {self.path}"]))
 
 
 class _Templates(FileSystemLoader):
@@ -78,10 +80,12 @@ def report(
         try:
             chapters = outline(results, chosen)
             verdicts = [chapter.verdict for chapter in chapters if chapter.verdict]
+            leads = [lead for chapter in chapters for part in chapter.sections if (lead := part.variables.get("lead"))]
             page = _environment(files).get_template("report.html")
             html = page.render(
                 chapters=chapters,
                 verdicts=verdicts,
+                leads=leads,
                 notes=notes,
                 stale=_stale(results, chosen),
                 is_simulated=is_simulated,
@@ -94,7 +98,7 @@ def report(
     check_output(output, db, files.used)
     with replacing(output) as file:
         file.write(html.encode())
-    return Report(Path(output), verdicts, is_simulated)
+    return Report(Path(output), verdicts, is_simulated, leads)
 
 
 def check_paths(

@@ -19,6 +19,7 @@ from newsrec.reporting.sections import (
     drivers,
     feature_sets,
     findings,
+    freshness,
     learning_curves,
     own_features,
     ratings_data,
@@ -59,20 +60,21 @@ class Chapter:
 
 def outline(results: Results, runs: list[StoredRun]) -> list[Chapter]:
     closing = Chapter("about", "The data and the method", _sections([data_quality, reproduce], results, runs))
-    return [chapter for chapter in (*_changes(runs), *_runs(runs), closing) if chapter.sections]
+    fresh = Chapter("freshness", "How often should lists be remade?", _sections([freshness], runs))
+    return [chapter for chapter in (*_changes(runs), fresh, *_runs(runs), closing) if chapter.sections]
 
 
 def _changes(runs: list[StoredRun]) -> Iterator[Chapter]:
     for first, second in pairwise(runs):
-        if first.kind == second.kind:
+        if first.subject == second.subject:
             title = f"Run {second.run_id} against run {first.run_id}"
             yield Chapter(f"runs-{first.run_id}-{second.run_id}", title, _sections([run_changes], first, second))
 
 
 def _runs(runs: list[StoredRun]) -> Iterator[Chapter]:
-    kinds = [run.kind for run in runs]
+    subjects = [run.subject for run in runs]
     for run in runs:
-        anchor, suffix = f"run-{run.run_id}", f" (run {run.run_id})" if kinds.count(run.kind) > 1 else ""
+        anchor, suffix = f"run-{run.run_id}", f" (run {run.run_id})" if subjects.count(run.subject) > 1 else ""
         if run.task in STUDIES:
             title, modules = STUDIES[run.task]
             yield Chapter(anchor, title + suffix, _sections(modules, run))

@@ -12,6 +12,7 @@ from jinja2 import BaseLoader, Environment
 
 from newsrec.errors import NewsrecError
 from newsrec.tasks import TASKS
+from newsrec.tasks.schedule import DAY, Schedule
 from newsrec.warehouse.connection import literal
 from newsrec.warehouse.file import Warehouse
 
@@ -56,9 +57,11 @@ class Results:
             if run_id not in stored:
                 choices = ", ".join(f"{row['run_id']} ({row['kind']})" for row in list(stored.values())[-10:])
                 raise NewsrecError(f"There is no run {run_id}. The latest runs are: {choices}.")
-        chosen = dict.fromkeys(run_ids) or {row["kind"]: run_id for run_id, row in stored.items()}.values()
+        chosen = dict.fromkeys(run_ids) or stored
         as_json = ("settings", "view_versions", "libraries", "timings")
         runs = [StoredRun(self, **stored[i] | {key: json.loads(stored[i][key]) for key in as_json}) for i in chosen]
+        if not run_ids:  # daily lists and fresher ones answer different questions
+            runs = [*{(run.kind, run.schedule and run.schedule.every < DAY): run for run in runs}.values()]
         return sorted(runs, key=lambda run: KINDS.index(run.kind))
 
 
@@ -83,6 +86,17 @@ class StoredRun:
     def task(self) -> str:
         """The second word of the kind: rating, click or topn; for a study, ratings or reads."""
         return self.kind.split()[1]
+
+    @property
+    def schedule(self) -> Schedule | None:
+        """When the lists that it compared were remade, unless they came from a log."""
+        usual = TASKS[self.task].every if self.kind.startswith("compare") else None
+        return Schedule.of_run(self.settings, usual) if usual else None
+
+    @property
+    def subject(self) -> tuple[str, Schedule | None]:
+        """Two runs with the same subject can be set against each other."""
+        return self.kind, self.schedule
 
     def query(self, name: str, **values: str | int) -> Query:
         return self.results.query(name, **{"run_id": self.run_id, **values})

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from newsrec.evaluation.intervals import FEW_DAYS, Contender
+from newsrec.evaluation.scorecard import CAUGHT
 from newsrec.reporting import words
 from newsrec.reporting.contest import BASELINES, IMPERSONAL, Contest, Gain
 from newsrec.reporting.words import count, number, percent
@@ -72,6 +73,8 @@ def _why_change(contest: Contest) -> Iterator[str]:
     if contest.auto not in (None, pick):
         yield "Here it clearly beat Auto, newsrec's own model."
     yield _runner_up(contest)
+    if contest.run.settings.get("rules"):
+        yield "Every model kept your rules."
     if not contest.task.is_ranking:
         is_late = contest.is_after_reading(pick[1])
         yield f"It uses {'what is known only after' if is_late else 'only what is known before'} reading."
@@ -157,7 +160,7 @@ def _practice(contest: Contest) -> Answer | None:
     row = contest.scores.get((*contest.pick, wording.plain_metric))
     if row is None or (wording.unjudged and not all_lists) or _has_unseen_slots(contest):
         return None
-    share = row["n"] / all_lists if wording.unjudged else 1
+    share = row["n"] / all_lists if wording.unjudged and wording.plain_metric != CAUGHT else 1
 
     def figure(contender: Contender) -> str:
         return _figure(contest, share * (contest.score(contender, wording.plain_metric) or 0))
@@ -172,7 +175,11 @@ def _practice(contest: Contest) -> Answer | None:
 
 def _figure(contest: Contest, value: float) -> str:
     """A ranking's share as so many in 100, or a rating's error as it is."""
-    return f"{100 * value:.{0 if value >= 0.1 else 1}f}" if contest.task.is_ranking else f"{value:.2f}"
+    return in_100(value) if contest.task.is_ranking else f"{value:.2f}"
+
+
+def in_100(share: float) -> str:
+    return f"{100 * share:.{0 if share >= 0.1 else 1}f}"
 
 
 def _certainty(contest: Contest, gain: Gain | None) -> Answer:

@@ -14,7 +14,7 @@ import polars as pl
 from newsrec.errors import NewsrecError, check_names
 from newsrec.names import Ids, as_ids
 from newsrec.paths import PathLike
-from newsrec.tasks.schedule import Length, to_length
+from newsrec.tasks.schedule import MINUTE, Length, to_length
 
 LONGEST_LIST = 1000
 _PAIRS = pl.Schema({"user_id": pl.String, "article_id": pl.String})
@@ -122,6 +122,8 @@ class Rules:
         summary: dict[str, object] = {
             name: [*map(str, value)] if type(value) is tuple else str(value) for name, value in self._given().items()
         }
+        if self.max_age is not None:
+            summary["max_age"] = f"{self.max_age / MINUTE:g}m"
         if excluded := len(self.exclude) + len(self.withheld):
             summary["exclude"] = f"{excluded:,} row(s)"
         return summary

@@ -112,7 +112,8 @@ def _check_age(last_at: datetime | None, moment: datetime, limit: Length | None,
     if last_at is not None and moment - last_at > most:
         raise NewsrecError(
             f"The data is {in_words(moment - last_at)} old: it ends at {last_at:%Y-%m-%d %H:%M} UTC. Lists from "
-            f"it would be stale, so none were made. Load newer logs, or allow over {in_words(most)} with --max-data-age."
+            f"it would be stale, so none were made. Load newer logs, or raise --max-data-age "
+            f"from {in_words(most)}."
         )
 
 

@@ -12,6 +12,7 @@ START = datetime(2024, 3, 4)
 HOUR, DAY = 3600, 86400
 ARCHIVE_DAYS = 2  # stories are published from this long before the first visit
 TYPICAL_AGE = 8 * HOUR  # of a story on offer
+STAYING = 0.5  # the chance of reading another story
 VISITS_BY_HOUR = np.array([2, 1, 1, 1, 2, 4, 8, 10, 9, 7, 6, 7, 8, 7, 6, 6, 7, 7, 8, 9, 9, 8, 6, 4])
 
 USER_ID = pl.format("U{}", pl.col("reader") + 1).alias("user_id")
@@ -65,6 +66,22 @@ class Site:
             .select(USER_ID, ARTICLE_ID, TIMESTAMP, "event_type")
         )
 
+    def visits(self, visits: int = 2500, hours: range | None = None) -> pl.DataFrame:
+        """user_id, article_id, timestamp: this many visits, of about two reads each.
+
+        After a read, half of readers go on within minutes, and most often to a story on the same topic.
+        """
+        rng = self._rng(5, hours)
+        steps = [self._reads(visits, hours, rng)]
+        while len(pages := steps[-1].filter(rng.random(len(steps[-1])) < STAYING)):
+            seconds = pages["second"].to_numpy() + rng.integers(20, 300, len(pages))
+            offers = self._offered(np.full(len(pages), 12), pages["reader"].to_numpy(), seconds, rng)
+            page = pages["story"].to_numpy()[offers["visit"]]
+            is_alike = pl.Series(self._topic[page] == self._topic[offers["story"]])
+            offers = offers.with_columns(pl.col("pull") + 3 * is_alike).filter(pl.col("story") != pl.Series(page))
+            steps.append(offers.filter(pl.col("pull") == pl.col("pull").max().over("visit")))
+        return pl.concat(steps).sort("second", maintain_order=True).select(USER_ID, ARTICLE_ID, TIMESTAMP)
+
     def impressions(self, lists: int = 2000, list_size: int = 10, hours: range | None = None) -> pl.DataFrame:
         """impression_id, user_id, article_id, timestamp, clicked: a row for each shown story.
 
@@ -117,8 +134,13 @@ class Site:
         traffic = VISITS_BY_HOUR[span % 24]
         seconds = rng.choice(span, visits, p=traffic / traffic.sum()) * HOUR + rng.integers(0, HOUR, visits)
         readers = rng.choice(len(self._activity), visits, p=self._activity / self._activity.sum())
-        visit = np.repeat(np.arange(visits), sizes)
-        reader, second = readers[visit], np.sort(seconds)[visit]
+        return self._offered(sizes, readers, np.sort(seconds), rng)
+
+    def _offered(
+        self, sizes: NDArray[np.int64], readers: NDArray[np.int64], seconds: NDArray[np.int64], rng: np.random.Generator
+    ) -> pl.DataFrame:
+        visit = np.repeat(np.arange(len(sizes)), sizes)
+        reader, second = readers[visit], seconds[visit]
 
         # Stories lie along a line in order of publication, each as wide as its appeal. Step back a random age from now.
         ends = np.cumsum(np.exp(self._appeal))

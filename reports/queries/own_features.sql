@@ -8,5 +8,5 @@ select
     n,
     is_unverified
 from ablations
-where run_id = $run_id and slice = 'all' and metric = $metric and isfinite(low)
+where run_id = $run_id and slice = 'all' and metric = $metric and isfinite(low) and left_out != '(rules)'
 order by feature asc, value desc, feature_set asc

@@ -1,17 +1,14 @@
--- What the reader of each current list opened: the list's truth, and any other story first read while it stood.
+-- What was opened from each current list: the list's truth, and any other story first read while it stood.
 with opened as (
     select t.group_id, t.article_id, true as is_on_offer
     from task_truth as t
     inner join settings as s on t.task = s.task
     semi join task_lists as l on t.group_id = l.group_id
     union all
-    select l.group_id, r.article_id, false
-    from task_lists as l
-    cross join settings as s
-    inner join task_rules as rules on s.task = rules.task
-    inner join stored_first_reads as r
-        on l.user_id = r.user_id and l.occurred_at <= r.read_at and l.occurred_at + rules.every > r.read_at
-    anti join already_read as earlier on l.group_id = earlier.group_id and r.article_id = earlier.article_id
+    select r.group_id, r.article_id, false
+    from task_reads as r
+    inner join settings as s on r.task = s.task
+    semi join task_lists as l on r.group_id = l.group_id
 )
 
 select

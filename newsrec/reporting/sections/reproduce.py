@@ -25,4 +25,9 @@ def _command(run: StoredRun) -> list[str]:
         value = run.settings.get(name)
         if value and (name != "test_from" or run.settings.get("is_temporal", True)):
             command += [f"--{name.replace('_', '-')}", ",".join(value) if isinstance(value, list) else str(value)]
+    if run.schedule:
+        command += shlex.split(run.schedule.flags)
+    for name, given in (run.settings.get("rules") or {}).items():
+        values = ["FILE"] if name == "exclude" else given if isinstance(given, list) else [given]
+        command += [word for value in values for word in (f"--{name.replace('_', '-')}", value)]
     return command

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from newsrec import pipeline
 from newsrec.reporting.contest import Contest
 from newsrec.reporting.results import Row
 from newsrec.warehouse.scope import Scope
@@ -14,8 +15,12 @@ _LISTS = """
     semi join shown on l.group_id = shown.group_id and coalesce(l.occurred_at = shown.occurred_at, true)
 """
 _EXAMPLES = """
-    select row_number() over () as example_id, group_id, user_id, article_id, occurred_at
+    select row_number() over () as example_id, group_id, user_id, article_id, occurred_at, page_article_id
     from task_lists inner join (select distinct group_id, article_id from shown) using (group_id)
+"""
+_PAGES = """
+    select l.group_id, left(coalesce(a.title, a.url, a.article_id), 200)
+    from task_lists as l left join articles as a on l.page_article_id = a.article_id where l.user_id is null
 """
 _REASONS = "select group_id, article_id, reason from examples inner join reasons using (example_id)"
 
@@ -41,14 +46,16 @@ def _context(contest: Contest, shown: pl.DataFrame) -> Row | None:
         return None
     with Scope(results.db) as scope, scope.lend(shown, "shown"):
         scope.configure(task=contest.task.name)
+        pipeline.follow(scope, contest.run.schedule)
         scope.materialise("task_lists")
         scope.replace("task_lists", _LISTS)
         if scope.value("select count(*) from task_lists") < shown["group_id"].n_unique():
             return None
         scope.replace("examples", _EXAMPLES)
-        scope.materialise("reasons", contest.task.view("truth"))
+        scope.materialise("reasons", "task_truth", "task_reads")
         return {
             "reasons": {(group, story): reason for group, story, reason in scope.rows(_REASONS)},
+            "pages": dict(scope.rows(_PAGES)),
             "histories": {row["group_id"]: row for row in scope.frame(results.sql("sample_history")).to_dicts()},
             "opened": scope.frame(results.sql("sample_opened")).to_dicts(),
         }
