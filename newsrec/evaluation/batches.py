@@ -9,7 +9,7 @@ import polars as pl
 from newsrec import pipeline
 from newsrec.limits import limits
 from newsrec.progress import log
-from newsrec.tasks import Task
+from newsrec.tasks.base import Learning
 from newsrec.warehouse.scope import Scope
 
 T_co = TypeVar("T_co", covariant=True)
@@ -56,9 +56,11 @@ def batches(lists: pl.DataFrame, at_least: int = 1) -> list[pl.DataFrame]:
     return lists.with_columns(batch=(ends - 1) * count // total).partition_by("batch", include_key=False)
 
 
-def training_batch(lists: pl.DataFrame, task: Task) -> pl.DataFrame:
+def training_batch(lists: pl.DataFrame, learning: Learning) -> pl.DataFrame:
     """The one batch that models learn from: all of these training lists, or a seeded sample if they are too many."""
-    if task.most_training_days:
-        lists = lists.filter(pl.col("occurred_at").dt.date().rank("dense", descending=True) <= task.most_training_days)
-    lists = lists.sort(pl.col("group_id").hash()).filter(pl.col("size").cast(pl.Int64).cum_sum() <= limits.batch_rows)
-    return lists[: task.most_training_lists]
+    day, draw = pl.col("occurred_at").dt.date(), [pl.col("group_id").hash()]
+    if learning.most_days:
+        lists = lists.filter(day.rank("dense", descending=True) <= learning.most_days)
+        if lists["user_id"].count():  # one reader's lists of a day share much of their work, so are drawn together
+            draw.insert(0, pl.struct("user_id", day).hash())
+    return lists.sort(draw).filter(pl.col("size").cast(pl.Int64).cum_sum() <= limits.batch_rows)[: learning.most_lists]

@@ -84,6 +84,7 @@ def compare(
                 runner,
                 unverified,
                 editors_rules,
+                schedule,
             )
             result = run.result(_compared(request))
             return replace(result, slices=named_slices(run))

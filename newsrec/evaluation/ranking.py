@@ -11,7 +11,7 @@ from newsrec.evaluation.batches import training_batch
 from newsrec.evaluation.request import Request
 from newsrec.evaluation.scorecard import Entry, Scorecard, unlisted_reads
 from newsrec.evaluation.scoring import RULES, Scoring
-from newsrec.evaluation.training import check_baseline, read_training
+from newsrec.evaluation.training import check_baseline, learnt_by_default, read_training
 from newsrec.families import Family, feature_columns
 from newsrec.models.rankers.auto import Auto
 from newsrec.models.rankers.base import Ranker, Training
@@ -48,17 +48,19 @@ def compare_rankers(request: Request) -> pl.DataFrame:
     on_offer = counts.get("stories") or scope.value(_ON_OFFER, test["occurred_at"].max())
     rankers = _chosen(request, test["user_id"].n_unique() * scope.value("select count(*) from story_basics"))
 
-    learnt = [family for family in request.families if family.name in (request.feature_sets or [family.name])]
+    learning = scope.task.learning_at(request.schedule)
+    named = [family for family in request.families if family.name in (request.feature_sets or [])]
+    learnt = named if request.feature_sets else learnt_by_default(request.families, learning)
     learnt = learnt if any(ranker.is_learner for ranker in rankers.values()) else []
     read = [family for family in request.families if family in learnt or _is_read(family, rankers.values())]
     read += _tried(request) if "auto" in rankers else []
     check_baseline(request.families)
-    sample = training_batch(train, scope.task)
+    sample = training_batch(train, learning)
     if len(sample) < len(train):
         run.note(f"Models learn from a sample of {len(sample):,} of the {len(train):,} training lists.")
     with step("Computing features", f"{len(sample):,} training lists"):
         fit_vectors(scope)
-        training = read_training(scope, sample, read, learnt)
+        training = read_training(scope, sample, read, learnt, learning)
         if any(isinstance(ranker, PerReader) for ranker in rankers.values()):
             training.reads()
     if slots := training.slots:

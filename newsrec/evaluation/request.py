@@ -8,6 +8,7 @@ from newsrec.errors import NewsrecError, check_names
 from newsrec.evaluation.batches import Runner
 from newsrec.families import Family
 from newsrec.rules.options import Rules
+from newsrec.tasks.schedule import Schedule
 from newsrec.warehouse.runs import RunWriter
 from newsrec.warehouse.scope import Scope
 from newsrec.warehouse.settings import Settings
@@ -28,6 +29,7 @@ class Request:
     runner: Runner
     unverified: Sequence[Family] = ()  # each is tried in a second `auto`, and is in no other model
     rules: Rules = field(default_factory=Rules)
+    schedule: Schedule | None = None
 
     def wants(self, model: str, *, is_default: bool = True) -> bool:
         return is_default if self.models is None else model in self.models or EVERY_MODEL in self.models

@@ -14,6 +14,7 @@ from newsrec.families import Family, feature_columns
 from newsrec.models.rankers.base import Scores, Training
 from newsrec.models.slots import SlotEffects
 from newsrec.tasks import Task
+from newsrec.tasks.base import Learning
 from newsrec.warehouse.scope import Scope
 
 _READS = "select $1 as task, group_id, user_id, article_id from {} semi join lists using (group_id)"
@@ -29,7 +30,13 @@ def check_baseline(usable: Sequence[Family]) -> None:
         raise NewsrecError("The baselines need features_popularity, which now leaks. Undo the change to its views.")
 
 
-def read_training(scope: Scope, lists: pl.DataFrame, read: Sequence[Family], learnt: Sequence[Family]) -> Training:
+def learnt_by_default(families: Sequence[Family], learning: Learning) -> list[Family]:
+    return [family for family in families if family.is_own or family.name in (learning.families or [family.name])]
+
+
+def read_training(
+    scope: Scope, lists: pl.DataFrame, read: Sequence[Family], learnt: Sequence[Family], learning: Learning
+) -> Training:
     """Features of the `read` families for a batch of training lists. Learners may use those of `learnt`.
 
     Only the first call of its `reads` needs the scope again. The judge has one of its own.
@@ -46,7 +53,9 @@ def read_training(scope: Scope, lists: pl.DataFrame, read: Sequence[Family], lea
     bench.replace("task_truth", scope.frame(truth, scope.task.name))
     if scope.task.ranks_catalogue:
         bench.replace("task_reads", scope.frame(_READS.format(scope.task.view("reads")), scope.task.name))
-    return Training(examples, feature_columns(examples, learnt), reads, partial(_judge, bench, scope.task), slots)
+    return Training(
+        examples, feature_columns(examples, learnt), reads, partial(_judge, bench, scope.task), slots, learning
+    )
 
 
 def with_slots(scope: Scope, examples: pl.DataFrame) -> pl.DataFrame:

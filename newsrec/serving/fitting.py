@@ -8,7 +8,7 @@ import polars as pl
 from newsrec import pipeline
 from newsrec.errors import NewsrecError, check_names
 from newsrec.evaluation.batches import training_batch
-from newsrec.evaluation.training import check_baseline, read_training
+from newsrec.evaluation.training import check_baseline, learnt_by_default, read_training
 from newsrec.families import Family, feature_columns
 from newsrec.models.correction import Floats, standardiser
 from newsrec.models.plain_raters import PAPER_MODELS, fit_predict
@@ -35,8 +35,10 @@ def fit(scope: Scope, schedule: Schedule | None, choice: Choice, usable: list[Fa
     check_baseline(usable)
     fit_vectors(scope)
     ranker = RANKERS[choice]() if isinstance(choice, str) else Plugged(name, choice)
-    read = [family for family in usable if ranker.is_learner or family.name in (*ranker.families, "popularity")]
-    training = read_training(scope, training_batch(lists, task), read, read)
+    learning = task.learning_at(schedule)
+    learnt = learnt_by_default(usable, learning) if ranker.is_learner else []
+    read = [family for family in usable if family in learnt or family.name in (*ranker.families, "popularity")]
+    training = read_training(scope, training_batch(lists, learning), read, learnt, learning)
     if reason := ranker.why_not(training):
         raise NewsrecError(f"{name} cannot be used: {reason.rstrip('.')}.")
     ranker.fit(training)

@@ -77,8 +77,10 @@ class Site:
             seconds = pages["second"].to_numpy() + rng.integers(20, 300, len(pages))
             offers = self._offered(np.full(len(pages), 12), pages["reader"].to_numpy(), seconds, rng)
             page = pages["story"].to_numpy()[offers["visit"]]
-            is_alike = pl.Series(self._topic[page] == self._topic[offers["story"]])
-            offers = offers.with_columns(pl.col("pull") + 3 * is_alike).filter(pl.col("story") != pl.Series(page))
+            is_alike = self._topic[page] == self._topic[offers["story"]]
+            offers = offers.with_columns(pl.col("pull") + pl.Series(3.0 * is_alike)).filter(
+                pl.col("story") != pl.Series(page)
+            )
             steps.append(offers.filter(pl.col("pull") == pl.col("pull").max().over("visit")))
         return pl.concat(steps).sort("second", maintain_order=True).select(USER_ID, ARTICLE_ID, TIMESTAMP)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 
 from newsrec.errors import NewsrecError
-from newsrec.tasks.schedule import Length, Schedule
+from newsrec.tasks.schedule import DAY, Length, Schedule
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,17 @@ class Split:
     test_from: datetime
     training_lists: int
     counts: Mapping[str, int]  # the row of the task's counts.sql
+
+
+@dataclass(frozen=True)
+class Learning:
+    """How much models learn from, and how hard `auto` is fitted. The values were chosen inside training periods."""
+
+    most_lists: int | None = None
+    most_days: int | None = None  # the latest with any list
+    families: tuple[str, ...] = ()  # if not all the shipped ones. The analyst's own are always learnt
+    penalty: int = 150  # the network's weight decay, given ample lists
+    passes: int = 4
 
 
 @dataclass(frozen=True)
@@ -59,9 +70,9 @@ class Task:
     pools_histories: bool = True
     # The default cut is rounded down to this, if given, and so is the length of a training block.
     cut_step: timedelta | None = None
-    # The most lists that models learn from, and from how many of the latest days with any.
-    most_training_lists: int | None = None
-    most_training_days: int | None = None
+    learning: Learning = Learning()
+    # For lists that are remade more than daily, if that differs. They have more moments to learn from.
+    fresh_learning: Learning | None = None
     # Raises NewsrecError if the split leaves too little data. Returns notes on what the test cannot measure.
     review: Callable[[Split], list[str]] = lambda split: []
 
@@ -87,6 +98,9 @@ class Task:
         if any(option is not None for option in (every, at, timezone)):
             raise NewsrecError(f"--every, --at and --timezone say when lists are made, and {self.name} makes none.")
         return None
+
+    def learning_at(self, schedule: Schedule | None) -> Learning:
+        return self.fresh_learning if self.fresh_learning and schedule and schedule.every < DAY else self.learning
 
     def rounded(self, cut: datetime) -> datetime:
         return cut - (cut - datetime(1970, 1, 1)) % self.cut_step if self.cut_step else cut

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from newsrec.errors import NewsrecError
-from newsrec.tasks.base import Split, Task, Wording
+from newsrec.tasks.base import Learning, Split, Task, Wording
 from newsrec.tasks.schedule import DAY, MINUTE
 
 _WORDING = Wording(
@@ -39,7 +39,6 @@ TASK = Task(
     depth=10,
     every=15 * MINUTE,
     cut_step=DAY,
-    most_training_lists=5000,
-    most_training_days=180,
+    learning=Learning(15_000, 180, ("popularity", "age", "moves", "affinity", "text", "topic"), penalty=50, passes=8),
     review=_review,
 )

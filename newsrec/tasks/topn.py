@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from newsrec.errors import NewsrecError
-from newsrec.tasks.base import Split, Task, Wording
+from newsrec.tasks.base import Learning, Split, Task, Wording
 from newsrec.tasks.schedule import DAY, Schedule
 
 _DAILY = Wording(
@@ -55,7 +55,7 @@ TASK = Task(
     depth=10,
     every=DAY,
     cut_step=DAY,
-    most_training_lists=5000,
-    most_training_days=180,  # the whole catalogue is ranked for each
+    learning=Learning(most_lists=5000, most_days=180),  # the whole catalogue is ranked for each day
+    fresh_learning=Learning(most_lists=12_000, most_days=180, penalty=50, passes=8),
     review=_review,
 )

@@ -42,7 +42,8 @@ counts as (
     where c.kind = 'read' and c.total > 0
 ),
 
--- One row is a story's standing by one measure, while it lasts. A rank by it counts `handicap` times over.
+-- One row is a story's standing by one measure, while it lasts. A rank by it counts `handicap` times over. Only the
+-- newest has every story, so its ranks must reach that much further to fill a queue alone.
 spans as (
     select
         a.draw,
@@ -51,11 +52,12 @@ spans as (
         least(a.closes_at, c.closes_at) as closes_at,
         unnest([1, 2, 3, 4]) as measure,
         unnest([1, 1, 1, 3]) as handicap,
+        1 as reach,
         round(unnest(c.standings), 7) as standing
     from counts as c
     inner join catalogue as a on c.article_id = a.article_id
     union all
-    select draw, queue, opens_at, closes_at, 5, 2, epoch(available_at) from catalogue
+    select draw, queue, opens_at, closes_at, 5, 2, 2, epoch(available_at) from catalogue
 ),
 
 opened_counts as (
@@ -103,7 +105,7 @@ contenders as (
     left join closings on d.first_at = closings.first_at
     inner join spans as s on d.first_at >= s.opens_at and d.first_at < s.closes_at
     window by_standing as (partition by d.first_at, s.queue, s.measure order by s.standing desc, s.draw asc)
-    qualify first_rank <= 2 * d.depth
+    qualify first_rank <= s.reach * d.depth
     union all
     select d.first_at, s.*, 0
     from days as d
@@ -114,9 +116,9 @@ ranked as (
     select m.occurred_at, c.queue, c.draw, c.handicap * row_number() over by_standing as rank
     from moments as m
     inner join contenders as c on m.first_at = c.first_at
-    where m.occurred_at >= c.opens_at and m.occurred_at < c.closes_at and c.first_rank <= 2 * m.depth
+    where m.occurred_at >= c.opens_at and m.occurred_at < c.closes_at and c.first_rank <= c.reach * m.depth
     window by_standing as (partition by m.occurred_at, c.queue, c.measure order by c.standing desc, c.draw asc)
-    qualify rank <= 2 * m.depth
+    qualify rank <= c.reach * m.depth
 ),
 
 queued as (

@@ -286,8 +286,7 @@ def test_neighbours(warehouse):
         warehouse,
         "features_neighbours",
         examples=EXAMPLES,
-        stored_task_lists=LISTS,
-        list_profiles=PROFILES,
+        list_profiles=PROFILES.with_columns(day_at=NOON),
         profile_reads=history("x"),
         panel_counts=table("article_id known_at readers", ("a", at(hours=7), 2)),
         panel_reads=table(

@@ -32,7 +32,11 @@ def data(tmp_path_factory):
         scope.replace("story_entities", "select article_id, class as entity from article_classes")
         lists, usable = pipeline.lists(scope), families(scope, on_request=True)
         training = read_training(
-            scope, training_batch(lists.filter(split="train"), scope.task), usable, families(scope)
+            scope,
+            training_batch(lists.filter(split="train"), scope.task.learning),
+            usable,
+            families(scope),
+            scope.task.learning,
         )
         training.reads()
         tested = lists.filter(split="test").head(20)

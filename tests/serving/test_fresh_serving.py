@@ -84,7 +84,8 @@ def test_related_covers_what_is_being_read_and_falls_back_for_the_rest(site, tmp
         page: [row["article_id"] for row in rows]
         for page, rows in json.loads((tmp_path / "box.json").read_text()).items()
     }
-    recent = VISITS.filter(pl.col("timestamp").is_between(NOON - timedelta(days=1), NOON))
+    first_reads = VISITS.unique(["user_id", "article_id"], keep="first", maintain_order=True)
+    recent = first_reads.filter(pl.col("timestamp").is_between(NOON - timedelta(days=1), NOON))
     assert set(recent["article_id"]) < set(boxes) < {*STORIES["article_id"], "*"}
     assert all(len(set(listed) - {page}) == 4 for page, listed in boxes.items())
     old, fresh = min(set(STORIES["article_id"].head(20)) - set(boxes)), recent["article_id"][-1]

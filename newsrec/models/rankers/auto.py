@@ -15,12 +15,13 @@ from newsrec.models.rankers.inputs import Inputs, varying
 from newsrec.models.rankers.rules import MostRead, newest
 from newsrec.models.saved import numbers, require
 from newsrec.models.scales import Array, Scales
+from newsrec.tasks.base import Learning
 from newsrec.warehouse.runs import SEED
 
 FEWEST_LISTS, AMPLE_LISTS = 50, 3000
 VALIDATION_SHARE = 0.25
 VALIDATION_LISTS, TRIAL_LISTS = 1000, 3000  # at most
-PENALTIES = (150, 400)  # with ample lists, the second is not tried
+PENALTIES = (150, 400)  # to try on a small log
 
 
 class Auto(Ranker):
@@ -54,7 +55,8 @@ class Auto(Ranker):
             return self
         inputs, is_ample = Inputs.fit(earlier, columns), training.lists >= AMPLE_LISTS
         x, latest, groups = inputs.of(earlier), inputs.of(validation), validation["group_id"].to_numpy()
-        trials = {str(p): _network(x, earlier, p) for p in PENALTIES[: 1 if is_ample else None]}
+        penalties = [training.learning.penalty] if is_ample else PENALTIES
+        trials = {str(penalty): _network(x, earlier, penalty) for penalty in penalties}
         del x
         with one_blas_thread():
             scores = {name: shares(trial, latest, groups) for name, trial in trials.items()}
@@ -70,7 +72,8 @@ class Auto(Ranker):
                 self.importance = {family: float((judged[best] - values).mean()) for family, values in falls}
             self.penalty = int(best)
             inputs = Inputs.fit(training.examples, varying(training.examples, training.columns))
-            self._use(inputs, _network(inputs.of(training.examples), training.examples, self.penalty))
+            passes = training.learning.passes if is_ample else Learning.passes
+            self._use(inputs, _network(inputs.of(training.examples), training.examples, self.penalty, passes))
         return self
 
     def _use(self, inputs: Inputs, weights: Weights) -> None:
@@ -118,11 +121,12 @@ class Auto(Ranker):
         return self
 
 
-def _network(x: Array, examples: pl.DataFrame, penalty: float) -> Weights:
+def _network(x: Array, examples: pl.DataFrame, penalty: float, passes: int = Learning.passes) -> Weights:
     from newsrec.models.network import ListNetwork
 
     offsets = examples["slot_effect"].log().to_numpy() if "slot_effect" in examples.columns else None
-    return ListNetwork(penalty).fit(x, examples["label"].to_numpy(), examples["group_id"].to_numpy(), offsets).weights_
+    network = ListNetwork(penalty, passes=passes)
+    return network.fit(x, examples["label"].to_numpy(), examples["group_id"].to_numpy(), offsets).weights_
 
 
 def _shuffled(x: Array, groups: NDArray[np.int64], sources: Sequence[str]) -> Iterator[tuple[str, Array]]:

@@ -9,6 +9,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from newsrec.tasks.base import Learning
+
 if TYPE_CHECKING:
     from newsrec.models.reads.base import ReadsData
     from newsrec.models.slots import SlotEffects
@@ -25,6 +27,7 @@ class Training:
     judge: Callable[[pl.DataFrame, Mapping[str, Scores]], dict[str, Scores]]
     # Where the slot matters. The examples then have a `slot`, its `slot_effect` and a `weight`.
     slots: "SlotEffects | None" = None
+    learning: Learning = Learning()
 
     @property
     def lists(self) -> int:

@@ -1,13 +1,14 @@
 -- Whether readers like this one have opened the story. Two readers are alike by the stories that both had read
--- before the example, counting the reader's long history and the first thirty readers of each story in it.
+-- before that day, counting the reader's long history and the first thirty readers of each story in it.
 -- alike_sum: The likeness of the story's last twenty readers, summed.
 -- alike_recent: That sum, with a read weighing exp(-age / 12 hours).
 -- alike_mean: The mean likeness of those readers.
 -- alike_max: The greatest likeness of one of those readers.
 -- @cache
 with batch as (
-    select e.example_id, e.group_id, e.occurred_at, e.article_id
+    select e.example_id, p.profile_id, e.occurred_at, e.article_id
     from examples as e
+    inner join list_profiles as p on e.group_id = p.group_id
     inner join settings as s on s.task = 'topn'
 ),
 
@@ -41,17 +42,15 @@ first_readers as (
     where nth <= 30 and reader_number in (select last_readers.reader_number from last_readers)
 ),
 
-long_reads as (
-    select l.group_id, l.occurred_at, r.article_id, 1 / sqrt(r.recency + 10) as weight
-    from stored_task_lists as l
-    inner join list_profiles as p on l.group_id = p.group_id
-    inner join profile_reads as r on p.profile_id = r.profile_id
+profiles as (
+    select distinct profile_id, day_at from list_profiles
 ),
 
 alike as (
-    select r.group_id, a.reader_number, sum(r.weight) as shared
-    from long_reads as r
-    inner join first_readers as a on r.article_id = a.article_id and r.occurred_at > a.known_at
+    select p.profile_id, a.reader_number, sum(1 / sqrt(r.recency + 10)) as shared
+    from profiles as p
+    inner join profile_reads as r on p.profile_id = r.profile_id
+    inner join first_readers as a on r.article_id = a.article_id and p.day_at > a.known_at
     group by all
 ),
 
@@ -59,7 +58,7 @@ likeness as (
     select e.example_id, l.freshness, coalesce(alike.shared, 0) * l.weight as value
     from batch as e
     inner join last_readers as l on e.occurred_at = l.occurred_at and e.article_id = l.article_id
-    left join alike on e.group_id = alike.group_id and l.reader_number = alike.reader_number
+    left join alike on e.profile_id = alike.profile_id and l.reader_number = alike.reader_number
 )
 
 select
