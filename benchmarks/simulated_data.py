@@ -42,7 +42,7 @@ def _histories(site: Site, reads: float, first_day: int, end_day: int) -> pl.Dat
     return firsts.group_by("user_id", maintain_order=True).agg(pl.all())
 
 
-def _sink(chunks: Iterator[pl.DataFrame], path: Path) -> None:
+def sink(chunks: Iterator[pl.DataFrame], path: Path) -> None:
     with TemporaryDirectory(dir=path.parent) as scratch:
         for number, chunk in enumerate(chunks):
             chunk.write_parquet(f"{scratch}/{number:06}.parquet")
@@ -119,7 +119,7 @@ def write_ebnerd(folder: Path, scale: float = 1) -> None:
             )
             for chunk in _lists(site, 250_000 * scale, 12, first_day, first_day + 7)
         )
-        _sink(behaviors, target / "behaviors.parquet")
+        sink(behaviors, target / "behaviors.parquet")
 
 
 def write_events(folder: Path, scale: float = 1) -> None:
@@ -127,7 +127,7 @@ def write_events(folder: Path, scale: float = 1) -> None:
     site = Site(readers=round(500_000 * scale), stories=round(50_000 * scale), days=30)
     folder.mkdir(parents=True, exist_ok=True)
     site.stories().write_parquet(folder / "stories.parquet")
-    _sink((site.events(*chunk) for chunk in _chunks(10_000_000 * scale, 0, site.days)), folder / "events.parquet")
+    sink((site.events(*chunk) for chunk in _chunks(10_000_000 * scale, 0, site.days)), folder / "events.parquet")
 
 
 def main(layout: Literal["mind", "ebnerd", "events"], folder: Path, scale: float = 1) -> None:

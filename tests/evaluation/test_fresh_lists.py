@@ -1,4 +1,4 @@
-"""Lists remade through the day, and read-next lists. The oracle works each figure out from the log and `predictions`."""
+"""Lists remade through the day, and read-next lists. The oracle works figures out from the log and `predictions`."""
 
 import shutil
 from collections import defaultdict

@@ -144,7 +144,7 @@ def test_a_send_never_repeats_a_story_and_a_retry_repeats_its_lists(site):
 
 
 def test_empty_lists_and_stale_data_are_errors_that_change_nothing(site, monkeypatch):
-    tables = "select count(*), max(made_at) from (select made_at from recommendations union all select made_at from related_stories)"
+    tables = "select made_at from recommendations union select made_at from related_stories order by 1"
     before = newsrec.sql(tables, db=site)
     for make in (newsrec.recommend, newsrec.related):
         with pytest.raises(NewsrecError, match="Every list is empty"):

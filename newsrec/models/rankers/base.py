@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -27,7 +27,7 @@ class Training:
     judge: Callable[[pl.DataFrame, Mapping[str, Scores]], dict[str, Scores]]
     # Where the slot matters. The examples then have a `slot`, its `slot_effect` and a `weight`.
     slots: "SlotEffects | None" = None
-    learning: Learning = Learning()
+    learning: Learning = field(default_factory=Learning)
 
     @property
     def lists(self) -> int:
