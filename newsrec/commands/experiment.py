@@ -86,7 +86,7 @@ def start(
 
 @experiment.command(epilog="Example: newsrec experiment read --column variant --control A --from 2024-05-01")
 def read(
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="The test, if newsrec ran it.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="The test, if newsrec ran it.")] = None,
     column: Annotated[
         str | None,
         typer.Option("--column", metavar="COLUMN", help="If run elsewhere: the readers' or log's column of arms."),

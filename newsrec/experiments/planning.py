@@ -48,7 +48,7 @@ class Plan:
 
     def __str__(self) -> str:
         wanted, last = f"A lift of {100 * self.lift:g}% in {self.metric}", self.lengths.row(-1, named=True)
-        guess = "" if last["is_measured"] else " That is extrapolated from shorter logs, and errs on the long side."
+        guess = "" if last["is_measured"] else " That is extrapolated from shorter logs."
         if self.days:
             return (
                 f"{wanted} needs {self.days} days: such a test finds it {int(100 * last['power'])} times in 100.{guess}"
