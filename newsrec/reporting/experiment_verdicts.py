@@ -1,6 +1,5 @@
 """The first screen for a live test: which arm should we use, what does it bring, and how sure are we?"""
 
-from dataclasses import dataclass
 from math import ceil
 
 from newsrec.experiments.outcomes import CLICK_METRICS
@@ -10,17 +9,6 @@ from newsrec.reporting.verdicts import Answer, Verdict
 from newsrec.reporting.words import count, number, percent
 
 _NOUNS = {"clicks": "clicks", "click_rate": "click rate", "reads": "reads", "return_days": "return days"}
-
-
-@dataclass(frozen=True, kw_only=True)
-class ExperimentVerdict(Verdict):
-    """The outcome of one `experiment read`, in plain words."""
-
-    title: str
-
-    def __str__(self) -> str:
-        given = filter(None, (self.use, self.gain, self.certainty, self.practice))
-        return "\n".join([f"{self.title} (run {self.run_id})", *(f"  {one.head}. {one.detail}" for one in given)])
 
 
 def noun(metric: str) -> str:
@@ -36,7 +24,7 @@ def about(number: float) -> str:
     return f"{float(f'{number:.2g}'):,.{0 if abs(number) >= 9.95 else 1}f}".replace("-", "−")
 
 
-def experiment_verdict(reading: Reading) -> ExperimentVerdict:
+def experiment_verdict(reading: Reading) -> Verdict:
     test, settings = _Test(reading), reading.settings
     title = f"Live test: {settings['name']}" if settings["name"] else f"Live test, by {settings['column']}"
     if settings["fault"]:
@@ -45,7 +33,7 @@ def experiment_verdict(reading: Reading) -> ExperimentVerdict:
         certainty = Answer("Cannot tell", test.progress())
     else:
         use, gain, certainty = test.use(), test.gain(), test.certainty()
-    return ExperimentVerdict(reading.run_id, "experiment", use, gain, certainty, test.all_reads(), title=title)
+    return Verdict(reading.run_id, "experiment", use, gain, certainty, test.all_reads(), question=title)
 
 
 class _Test:
