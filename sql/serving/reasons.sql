@@ -1,48 +1,51 @@
--- One row is a true statement that speaks for an example's story: the most personal one that holds.
--- It describes the evidence; it is not a trace of the model's arithmetic.
-with shelves as (
+-- One row gives the reader a true reason for an example's story: the most telling of `possible_reasons` that its list
+-- has not used up. It describes the evidence; it is not a trace of the model's arithmetic.
+with choices as (
     select
-        article_id,
-        coalesce('in ' || section, 'from ' || source) as shelf
-    from articles
+        r.*,
+        e.group_id,
+        e.article_id,
+        row_number() over (partition by r.example_id order by r.preference) as choice
+    from possible_reasons as r
+    inner join examples as e on r.example_id = e.example_id
 ),
 
-habits as (
-    select r.group_id, shelves.shelf, count(*) as stories, sum(count(*)) over (partition by r.group_id) as total
-    from already_read as r
-    inner join shelves on r.article_id = shelves.article_id
-    group by r.group_id, shelves.shelf
+-- A subject is offered first to the stories that have the fewest better ones.
+first_round as (
+    select
+        *,
+        row_number() over (partition by group_id, subject order by choice asc, strength desc, article_id asc) as turn
+    from choices
 ),
 
-likes as (
-    select l.example_id, l.like_id, a.title
-    from story_likeness as l
-    inner join articles as a on l.like_id = a.article_id
-    where l.cosine >= 0.2
+settled as (
+    select *, choice > min(case when turn <= allowed then choice end) over (partition by example_id) as has_better
+    from first_round
+),
+
+-- Those that got a better one then give up their turn.
+second_round as (
+    select
+        *,
+        (row_number() over (partition by group_id, subject order by has_better is true, turn) - 1) // allowed as repeats
+    from settled
+),
+
+chosen as (
+    select example_id, arg_min(reason, repeats * 100 + choice) as reason
+    from second_round
+    group by all
 )
 
+-- Stories of which nothing can be said take turns at wordings that claim nothing.
 select
     e.example_id,
-    coalesce(
-        'like "' || likes.title || '", which they read ' || case
-            when r.read_at is null or not s.is_temporal then 'earlier'
-            when r.read_at > e.occurred_at - interval 6 day then 'on ' || dayname(r.read_at)
-            else 'on ' || strftime(r.read_at, '%-d %B %Y')
-        end,
+    coalesce(chosen.reason, list_extract(
         case
-            when habits.stories >= 3 and habits.stories >= habits.total / 4
-                then habits.shelf || format(', as are {} of the {} stories they read', habits.stories, habits.total)
+            when e.user_id is null then ['More to read', 'Also on the site', 'Something to read next']
+            else ['You may have missed this', 'Something else for you to try', 'More for you to read']
         end,
-        readership.in_words,
-        'published on ' || strftime(a.published_at, '%-d %B %Y'),
-        'not yet read by them'
-    ) as reason
+        1 + (row_number() over (partition by e.group_id, chosen.reason order by e.article_id) - 1) % 3
+    )) as reason
 from examples as e
-cross join settings as s
-inner join articles as a on e.article_id = a.article_id
-inner join shelves on e.article_id = shelves.article_id
-left join likes on e.example_id = likes.example_id
-left join already_read as r on e.group_id = r.group_id and likes.like_id = r.article_id
-left join habits on e.group_id = habits.group_id and shelves.shelf = habits.shelf
-left join story_readership as readership
-    on e.occurred_at = readership.occurred_at and e.article_id = readership.article_id
+left join chosen on e.example_id = chosen.example_id

@@ -24,6 +24,15 @@ stories as (
     where w.article_id in (select unnest([pairs.article_id, pairs.twin_id]) from pairs)
 ),
 
+-- Not those of `article_vectors`, which are too coarse.
+vectors as (
+    select article_id, vector from embedded_stories
+    where article_id in (
+        select unnest([pairs.article_id, pairs.twin_id]) from pairs
+        where pairs.has_own_excerpt
+    )
+),
+
 compared as (
     select
         pairs.*,
@@ -40,10 +49,13 @@ compared as (
         -- One excerpt may be a part of the other.
         a.title_numbers = b.title_numbers
         and (list_has_all(a.numbers, b.numbers) or list_has_all(b.numbers, a.numbers)) as has_same_numbers,
-        abs(epoch(a.available_at - b.available_at)) / 3600 as hours_apart
+        abs(epoch(a.available_at - b.available_at)) / 3600 as hours_apart,
+        list_inner_product(u.vector, v.vector) as cosine
     from pairs
     inner join stories as a on pairs.article_id = a.article_id
     inner join stories as b on pairs.twin_id = b.article_id
+    left join vectors as u on pairs.article_id = u.article_id
+    left join vectors as v on pairs.twin_id = v.article_id
 ),
 
 judged as (
@@ -55,8 +67,9 @@ judged as (
         and (not (is_series or has_short_title) or coalesce(hours_apart < 0.5, overlap is not null)) as is_by_title,
         -- An abstract alone gives an excerpt of at most 300 characters.
         has_own_excerpt and overlap >= 0.85 and length >= 450 as is_by_body,
-        has_own_excerpt and overlap >= 0.95 and length >= 60 and title_overlap > 0.5
-        and coalesce(hours_apart < 12, true) as is_by_abstract
+        -- The title, or else the meaning, must agree too. Vectors alone take any two stories of a template for twins.
+        has_own_excerpt and length >= 60 and coalesce(hours_apart < 12, true)
+        and ((overlap >= 0.95 and title_overlap > 0.5) or (overlap >= 0.85 and cosine >= 0.9)) as is_by_abstract
     from compared
 )
 

@@ -8,7 +8,7 @@
 -- copy_key: One for `title`, `excerpt` and the day of publication together.
 -- start_key: One for the start of `excerpt`. An edited copy is likely to keep this or the next.
 -- end_key: One for the end of `excerpt`.
--- @stored
+-- @stored by story
 with texts as (
     select
         article_id,

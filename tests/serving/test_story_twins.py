@@ -48,6 +48,7 @@ OTHERS = {
         story(f"Your horoscope today: {sign}", abstract="What the stars hold " * 5)
         for sign in ("Aries", "Leo", "Virgo")
     ],
+    "a new title": [story(title, abstract=ABSTRACT[::-1]) for title in ("Crews rush to blaze", "Big fire in town")],
     "parts": [story(f"The long road to the final - part {n}") for n in (1, 2)],
     "a standing URL": [
         story(title, 24 * day, url="https://a.example/today") for day, title in enumerate(("Rain", "Sun", "Snow"))
@@ -78,6 +79,14 @@ def twins(scope, condition="true"):
 def test_copies_are_twins_each_way_and_nothing_else_is(scope):
     ids = [[f"{case}/{n}" for n in range(len(rows))] for case, rows in TWINS.items()]
     assert twins(scope) == sorted((a, b) for copies in ids for a in copies for b in copies if a != b)
+
+
+def test_pretrained_vectors_vouch_for_a_new_title_but_never_decide_alone(scope):
+    ids = [f"{case}/{n}" for case in ("a new title", "numbers") for n in (0, 1)]
+    scope.replace("embedded_stories", pl.DataFrame({"article_id": ids, "vector": [[0.6, 0.8]] * 4}))
+    found = twins(scope, f"article_id in {tuple(ids)}")
+    scope.restore("embedded_stories")
+    assert found == [("a new title/0", "a new title/1"), ("a new title/1", "a new title/0")]
 
 
 def test_the_twin_need_not_be_on_offer(scope):
