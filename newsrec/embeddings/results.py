@@ -59,10 +59,10 @@ def store_results(db: Connection, purpose: Purpose, model: str, run: Model, text
             noted = now
 
 
-def read_new_texts(db: Connection, purpose: Purpose) -> None:
-    """Run the model in use, if there is one and any text is new. If it cannot run, that is only a warning."""
+def read_new_texts(db: Connection, purpose: Purpose) -> bool:
+    """Run any model in use on the texts that are new, and say whether there were any. A failure is only a warning."""
     if not (model := model_in_use(db, purpose)) or (texts := unread_texts(db, purpose, model)).is_empty():
-        return
+        return False
     try:
         run = purpose.load(model)
         if has_changed(db, purpose, model, run):
@@ -70,3 +70,4 @@ def read_new_texts(db: Connection, purpose: Purpose) -> None:
         store_results(db, purpose, model, run, texts)
     except NewsrecError as error:
         log.warning("New stories have no %s until `newsrec embed` runs. %s", purpose.name, error)
+    return True

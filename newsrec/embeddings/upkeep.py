@@ -24,6 +24,10 @@ _TO_FIT_ON = f"""
     where available_at < (select test_from from settings)
     group by all order by available_at, content_key limit {MOST_TO_FIT}
 """
+_DROP_UNLOADED = """
+    delete from embeddings
+    where starts_with(model, $1) and not exists (from story_contents where vector_key = content_key)
+"""
 _WITH_VECTORS = "from lent_rows inner join embeddings using (model, content_key) order by content_key"
 
 
@@ -37,6 +41,8 @@ def fit_embedded(scope: Scope) -> None:
         return
     if has_own_stories:
         _read_own_stories(scope)
+    if not is_private:
+        scope.execute(_DROP_UNLOADED, PUBLISHER)
     scope.replace("chosen_embeddings", "from chosen_embeddings")
     model, sample = scope.value("select model from chosen_embeddings limit 1"), scope.frame(_TO_FIT_ON)
     sample = sample if len(sample) >= FEWEST_TO_FIT else sample.clear()
@@ -74,8 +80,7 @@ def _serves(db: Connection, model: str | None, sample: pl.DataFrame) -> bool:
 
 def _fit_basis(scope: Scope, model: str | None, sample: pl.DataFrame) -> None:
     if model != scope.value("select model from embedding_basis") and isinstance(scope, FileScope):
-        source = "the publisher's own" if model and model.startswith(PUBLISHER) else model or "made from their words"
-        log.info("Note: stories' vectors are now %s.", source if model != source else f"those of {model}")
+        log.info("Note: stories' vectors now come from %s.", _describe(model))
         scope.execute("delete from stored_models")  # they learnt from other vectors
     scope.execute("delete from embedding_basis; delete from embedded_stories")
     if model:
@@ -97,3 +102,7 @@ def _project_new(db: Connection) -> None:
         with db.lend(some):
             rows = db.frame(_WITH_VECTORS)
         db.append("embedded_stories", basis.project(rows.drop("model")))
+
+
+def _describe(model: str | None) -> str:
+    return "their own column" if model and model.startswith(PUBLISHER) else model or "their words"

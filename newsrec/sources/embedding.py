@@ -5,18 +5,12 @@ from pathlib import Path
 import polars as pl
 
 from newsrec.embeddings.pretrained import ENTITIES, VECTORS, Purpose
-from newsrec.embeddings.results import (
-    has_changed,
-    model_in_use,
-    probe,
-    read_new_texts,
-    store_results,
-    unread_texts,
-)
-from newsrec.embeddings.upkeep import fit_embedded, uses_publishers
+from newsrec.embeddings.results import has_changed, model_in_use, probe, read_new_texts, store_results, unread_texts
+from newsrec.embeddings.upkeep import PUBLISHER, fit_embedded, uses_publishers
 from newsrec.errors import NewsrecError
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.progress import log
+from newsrec.state import kept_fresh
 from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.scope import FileScope
@@ -46,7 +40,7 @@ def embed(
     """
     if remove and (model or entities or tagger):
         raise NewsrecError("--remove takes no other option.")
-    with open_warehouse(db) as warehouse:
+    with open_warehouse(db) as warehouse, kept_fresh(warehouse):
         if remove:
             for purpose in (VECTORS, ENTITIES):
                 _use_only(warehouse, purpose, None)
@@ -62,13 +56,16 @@ def embed(
 
 def embed_new(db: Connection) -> None:
     """After a load is stored, run the models in use on what it added. Nothing that they do can undo the load."""
-    if model_in_use(db, VECTORS) and not uses_publishers(db):
-        before = db.value("select count(*) from embeddings")
-        read_new_texts(db, VECTORS)
-        if db.value("select count(*) from embeddings") > before:
-            with db.transaction(), FileScope(db) as scope:
-                fit_embedded(scope)
-    read_new_texts(db, ENTITIES)
+    if not db.value("select exists (from embeddings) or exists (from pretrained_models)"):
+        return
+    with kept_fresh(db):
+        if not uses_publishers(db):
+            if db.value("select exists (from embeddings where starts_with(model, $1))", PUBLISHER):
+                log.info("Note: the stories' own vectors are not used, as under half of the newest stories have one.")
+            if read_new_texts(db, VECTORS):
+                with db.transaction(), FileScope(db) as scope:
+                    fit_embedded(scope)
+        read_new_texts(db, ENTITIES)
 
 
 def _run(db: Connection, purpose: Purpose, named: PathLike | None) -> None:
