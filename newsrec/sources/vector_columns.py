@@ -16,10 +16,22 @@ _NUMBERS = pl.List(pl.Float32)
 def vectors(values: pl.Series) -> pl.Series:
     """Lists of numbers: as they are, or from text such as [0.1, -2e-3]. Null where any is not a finite number."""
     if values.dtype not in (pl.List, pl.Array) or not values.dtype.inner.is_numeric():  # type: ignore[attr-defined]
-        values = texts(values).str.strip_chars("[]{}()").str.extract_all(r"[^\s,;|]+")
+        values = _split(texts(values).str.strip_chars("[]{}() "))
     lists = values.cast(_NUMBERS, strict=False)
     is_sound = lists.list.eval((pl.element().abs() <= LARGEST_NUMBER).fill_null(False)).list.all()
     return pl.select(pl.when(is_sound).then(lists)).to_series()
+
+
+def _split(text: pl.Series) -> pl.Series:
+    """At semicolons or bars, between which a comma is a decimal point; else at commas; else at spaces."""
+    lists = (
+        pl.when(text.str.contains("[;|]"))
+        .then(text.str.replace_all(",", ".").str.replace_all(r"\s*[;|]\s*", ";").str.split(";"))
+        .when(text.str.contains(","))
+        .then(text.str.replace_all(r"\s*,\s*", ",").str.split(","))
+        .otherwise(text.str.extract_all(r"\S+"))
+    )
+    return pl.select(lists).to_series()
 
 
 def holds_vectors(sample: pl.Series) -> bool:

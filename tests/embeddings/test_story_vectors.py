@@ -135,6 +135,7 @@ def test_a_missing_extra_is_one_message_and_stops_no_load(site, monkeypatch, cap
         ("parquet", "document_vector", lambda numbers: numbers),
         ("jsonl", "embedding", lambda numbers: numbers),
         ("csv", "Embedding", lambda numbers: "[" + ", ".join(map(str, numbers)) + "]"),
+        ("csv", "vector", lambda numbers: "; ".join(map(str, numbers)).replace(".", ",")),
         ("csv", "mine", lambda numbers: "{" + " ".join(f"{n:e}" for n in numbers) + "}"),
     ],
 )
