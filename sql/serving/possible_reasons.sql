@@ -10,15 +10,13 @@ with batch as (
     inner join stored_task_lists as l on e.group_id = l.group_id
 ),
 
--- A section that is only a number means nothing to a reader.
+-- A section that is a number or a code_name means nothing to a reader.
 stories as not materialized (
     select
         article_id,
         published_at,
         withdrawn_at,
-        case
-            when regexp_matches(section, '\pL') then section when regexp_matches(source, '\pL') then source
-        end as shelf
+        list_filter([section, source], lambda name: regexp_full_match(name, '[^_]*\pL[^_]*'))[1] as shelf
     from stored_story_basics
 ),
 

@@ -22,7 +22,7 @@ STORIES = [
     ("films", "Top 10 films, 2016 - Free Evening Post", None, ago(days=9)),
     ("hit", "Budget passes", "142", ago(days=9)),
     ("steady", "Ferry timetable", "142", ago(days=9)),
-    ("lonely", "Library hours", None, ago(days=9)),
+    ("lonely", "Library hours", "misc_b2", ago(days=9)),
     ("archive", "Flood remembered", None, ago(days=900)),
     ("new", "Mayor speaks", None, ago(hours=5, minutes=59)),
     *((f"sport {n}", None, "Sport", ago(days=9)) for n in range(8)),

@@ -57,9 +57,10 @@ def rows(address: Address, query: str) -> Iterator[pl.LazyFrame]:
     import psycopg
 
     failure = f"Cannot connect to {address.path}"
-    defaults: dict[str, Any] = {"connect_timeout": os.environ.get("PGCONNECT_TIMEOUT", CONNECT_SECONDS)}
+    timeout = os.environ.get("PGCONNECT_TIMEOUT", CONNECT_SECONDS)
+    parameters: dict[str, Any] = {"connect_timeout": timeout, **address.parameters, "client_encoding": "utf8"}
     try:
-        with closing(psycopg.connect(**defaults | address.parameters | {"client_encoding": "utf8"})) as con:
+        with closing(psycopg.connect(**parameters)) as con:
             failure = f"The query failed in {address.path}"
             con.read_only = True
             con.execute("set datestyle = iso; set timezone = 'UTC'; set cursor_tuple_fraction = 1")
