@@ -63,16 +63,16 @@ def settle_log(decisions: Decisions, log: Log, from_source: int) -> None:
     if db.rows("select 1 from load_cookies where cookie_id is not null limit 1"):
         decisions.decide(log, "readers")
     if is_lists and decisions.focus(log):  # what a blank means may have changed
-        decisions.touch(log, "is_click_blank and is_clicked is not true and source_id in (" + _UNLABELLED + ")")
+        log.show(db)
+        db.execute(f"create or replace temp table load_labels as {statement('load/labels')}")
+        unlabelled = "source_id in (select source_id from load_labels where not has_labels)"
+        decisions.touch(log, f"is_click_blank and is_clicked is not true and {unlabelled}")
     if span := decisions.focus(log):
         decisions.decide(log, "lists" if is_lists else "repeats", *span)
         if is_lists:
             _check_list_sizes(db)
         if "logged_seconds" in log.values and db.rows("from sources where layout in ('ga4', 'snowplow') limit 1"):
             decisions.decide(log, "engaged_time", *span)
-
-
-_UNLABELLED = "select source_id from raw_impressions group by all having count(logged_click) = 0"
 
 
 def _check_list_sizes(db: Connection) -> None:

@@ -120,14 +120,6 @@ whole as (
     having (max(row_at) < $1::timestamp - interval 2 hour or first_at > $2::timestamp + interval 2 hour) is not true
 ),
 
--- A blank is no click in a list or file that has labels, and in all files if none ever writes no.
-labels as (
-    select source_id, count(logged_click) > 0 as has_labels, bool_and(logged_click) as has_only_clicks
-    from load_rows
-    where (select bool_or(near.is_click_blank) from near)
-    group by all
-),
-
 decided as (
     select
         c.row_id,
@@ -136,16 +128,14 @@ decided as (
         whole.first_at as shown_at,
         case
             when c.click is not null then c.click
-            when whole.is_labelled then false
-            when c.is_click_blank and (labels.has_labels or (select bool_and(l.has_only_clicks) from labels as l))
-                then false
+            when whole.is_labelled or (c.is_click_blank and load_labels.is_blank_no) then false
         end as is_clicked,
         c.is_copy as is_repeat,
         c.counts as is_current,
         (c.group_id, c.list_size, c.shown_at, c.is_clicked, c.is_repeat, c.is_current) as old
     from counted as c
     inner join whole on c.list = whole.list
-    left join labels on c.source_id = labels.source_id
+    left join load_labels on c.source_id = load_labels.source_id
 )
 
 select row_id, group_id, list_size, shown_at, is_clicked, is_repeat, is_current

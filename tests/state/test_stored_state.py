@@ -4,6 +4,7 @@ import random
 import subprocess
 import sys
 from datetime import datetime, timedelta
+from functools import cache
 
 import duckdb
 import polars as pl
@@ -12,6 +13,7 @@ from polars.testing import assert_frame_equal
 from rows import at, insert, insert_lists, settle
 
 import newsrec
+from docs.make_data_dictionary import public_names
 from newsrec.state import default_cut, follow_load, refresh_if_stale
 from newsrec.state.checksums import RAW
 from newsrec.text import fit_vectors, keep_fitted_text
@@ -331,6 +333,17 @@ def test_rows_put_into_an_empty_file_are_not_passed_over(db):
             with pytest.raises(duckdb.Error, match="out of date"):
                 warehouse.rows(f"from {view}")
     assert newsrec.sql("select count(*) from features_reader", db=db).item() > 0
+
+
+def test_no_public_view_reads_the_state_without_the_guard(warehouse):
+    views = installed_views(warehouse)
+
+    @cache
+    def read_by(name):
+        return {name}.union(*map(read_by, views[name].inputs if name in views else ()))
+
+    state = {f"stored_{name}" for name in STORED}
+    assert [name for name in public_names() if read_by(name) & state and "stale_inputs" not in read_by(name)] == []
 
 
 def test_every_table_that_the_state_is_made_from_has_a_checksum(warehouse):
