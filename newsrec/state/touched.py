@@ -21,13 +21,13 @@ _CHANGED_READERS = """
 _SUMS = "select name, sum(sign), sum(sign * row_hash::hugeint) from changed_rows group by name"
 _REACHES_TRAINING = """
     select exists (
-        from touched_stories where article_id in (from stored_training_articles)
+        from differing_stories where article_id in (from stored_training_articles)
             or article_id in (select article_id from stored_story_basics where available_at < $1))
 """
 
 
 class Touched:
-    """Holds three temporary tables: `changed_rows`, `touched_stories` and `touched_readers`.
+    """Holds the temporary tables `changed_rows`, `touched_stories` and `touched_readers`.
 
     `since` is the time from which what is known has changed, and `earliest` that of the first changed row.
     """
@@ -46,6 +46,8 @@ class Touched:
         scope.replace("changed_rows", changed)
         self.since: datetime = scope.value(statement("upkeep/changed_since")) or datetime.max
         scope.replace("touched_stories", statement("upkeep/touched_stories"))
+        scope.replace("differing_stories", "select article_id from touched_stories limit 0")
+        scope.replace("login_ends", statement("upkeep/login_ends"))
         scope.replace("touched_readers", f"{_CHANGED_READERS} limit 0")
         self.add_readers(_CHANGED_READERS)
 
@@ -56,6 +58,10 @@ class Touched:
             n, checksum = after.get(name, (0, 0))
             after[name] = n + more, checksum + difference
         return {name: (n, checksum) for name, (n, checksum) in after.items() if n}
+
+    def note_differing_stories(self) -> None:
+        """Those in the table `differences` have other dates or terms than they had."""
+        self._scope.execute("insert into differing_stories select distinct article_id from differences")
 
     def reaches_before(self, cut: datetime) -> bool:
         """Whether anything of the training period may have changed."""
@@ -85,18 +91,31 @@ class Touched:
         self.add_readers("from firsts")
         return self._scope.value("select min(since) from firsts") or datetime.max
 
+    def clause(self, by: str, time_column: str | None) -> str:
+        """What to put after a stored table's name, to keep only the rows that must be made again."""
+        if by == "time":
+            return f"where {time_column} > '{self.since}'"
+        if by == "story" or not time_column:
+            return _THOSE if by == "story" else _THEIRS
+        first = self._scope.value("select min(since) from touched_readers") or datetime.max
+        readers = "(select user_id as touched_id, since from touched_readers)"
+        # The last bound lets DuckDB skip the older rows unread.
+        return (
+            f"semi join {readers} on user_id = touched_id and {time_column} >= since where {time_column} >= '{first}'"
+        )
+
     def of_readers(self, table: str) -> str:
         """A query for the touched readers' rows of a table. They are read from the file only once."""
-        if table not in self._copies:
-            blanks = ", ".join(f"cast_to_type(null, {column}) as {column}" for column in _UNREAD.get(table, ()))
-            columns = f"* replace ({blanks})" if blanks else "*"
-            self.keep(table, f"select {columns} from {self._scope.in_file(table)} {_THEIRS}")
-        return f"from their_{table}"
+        if table in self._copies:
+            return f"from their_{table}"
+        blanks = ", ".join(f"cast_to_type(null, {column}) as {column}" for column in _UNREAD.get(table, ()))
+        return self.keep(table, f"select * {f'replace ({blanks})' if blanks else ''} from {self._scope.in_file(table)}")
 
-    def keep(self, table: str, query: str) -> None:
-        """Let these be the touched readers' rows of a table."""
-        self._scope.replace(f"their_{table}", query)
+    def keep(self, table: str, query: str) -> str:
+        """Take the touched readers' rows of a table from this query. Returns one for the copy."""
+        self._scope.replace(f"their_{table}", f"{query} {_THEIRS}")
         self._copies.add(table)
+        return f"from their_{table}"
 
     def of_stories(self, table: str) -> str:
         """A query for the touched stories' rows of a table."""

@@ -117,8 +117,9 @@ class _Upkeep:
     @property
     def changed_from(self) -> datetime:
         """The time of the first row of the logs that counts differently now."""
-        is_known = self._touched and "first_reads" not in self._changed and not self._scope.is_touched("task_periods")
-        return self._touched.earliest if self._touched and is_known else datetime.min
+        if not self._touched or self._changed & {"first_reads", "bots"} or self._scope.is_touched("task_periods"):
+            return datetime.min
+        return self._touched.earliest
 
     def depends_on_settings(self, name: str) -> bool:
         inputs = upstream(self._views, name, self._scope.task.name)
@@ -150,7 +151,10 @@ class _Upkeep:
             self._done.add(name)
             self.update(source for source in self.names if source in self._sources(name))
             is_outdated = self._is_outdated(name)
-            if is_outdated or self._is_reached(name):
+            is_reached, by = not is_outdated and self._is_reached(name), self._by(name)
+            if is_reached and by and self._touched:
+                self._extend(name, by, self._touched)
+            elif is_reached or is_outdated:
                 self._make(name, is_outdated)
             if is_outdated:
                 task = scope.task.name
@@ -182,52 +186,48 @@ class _Upkeep:
         return True
 
     def _make(self, name: str, is_outdated: bool) -> None:
-        scope, touched, by = self._scope, self._touched, self._views[name].definition.extended_by
-        # A table of figures about stories often comes out the same, and then nothing above it need be made.
-        columns, widen = _WIDENINGS.get(name, ("" if by or is_outdated or not self._readers_of(name) else "*", None))
-        watched = f"select {columns} from {STORED_PREFIX}{name}" if touched and columns else ""
-        if watched and by == "story" and not is_outdated:
-            watched += " semi join touched_stories using (article_id)"
-        if watched:
-            scope.replace("rows_before", watched)
-        if touched and by and not is_outdated:
-            self._extend(name, by, touched)
-        else:
-            scope.materialise(*direct_inputs(self._views, name, scope.task.name))
-            self._write(name, "true", scope.parts(name))
-        if watched:
-            scope.replace(
-                "differences", f"(from rows_before except {watched}) union ({watched} except from rows_before)"
-            )
-            if not scope.rows("select 1 from differences limit 1"):
-                return
-        if touched and widen:
-            widen(touched)
-        (self._extended if touched and (widen or (by and not is_outdated)) else self._changed).add(name)
+        scope, table = self._scope, STORED_PREFIX + name
+        scope.materialise(*direct_inputs(self._views, name, scope.task.name))
+        # A statistic of the training period often comes out the same, and then nothing above it need be made.
+        is_watched = not is_outdated and self._readers_of(name)
+        if is_watched:
+            scope.replace("rows_before", f"from {table}")
+        scope.execute(f"delete from {scope.in_file(table)}")
+        self._insert(table, scope.parts(name))
+        if not is_watched or self._differs(f"from {table}"):
+            self._changed.add(name)
 
     def _extend(self, name: str, by: str, touched: Touched) -> None:
-        table, rows = STORED_PREFIX + name, f"from {quoted(name)}"
+        scope, table = self._scope, STORED_PREFIX + name
         if name == "first_reads":  # a like changes the row of the read, however long before that was
             touched.reach_back("semi join (from changed_rows where is_strong) using (user_id, article_id)")
+        replaced = touched.clause(by, time_column(scope, table))
+        columns, widen = _WIDENINGS.get(name, ("", None))
+        if widen:
+            scope.replace("rows_before", f"select {columns} from {table} {replaced}")
         with self._part(name, by, touched):
-            if by == "story":
-                replaced = "article_id in (select article_id from touched_stories)"
-            elif by == "time":
-                replaced = f"counted_at > '{touched.since.isoformat()}'"
-            else:
-                replaced = self._of_touched_readers(table)
-                if "reader" in map(self._by, self._readers_of(name)):
-                    touched.keep(table, f"{rows} semi join touched_readers using (user_id)")
-                    rows = touched.of_readers(table)
-            self._write(name, replaced, [f"{rows} where {replaced}"])
+            rows = f"from {quoted(name)}"
+            if by == "reader" and "reader" in map(self._by, self._readers_of(name)):
+                rows = touched.keep(table, rows)
+            scope.execute(
+                f"delete from {scope.in_file(table)} where rowid in (select {table}.rowid from {table} {replaced})"
+            )
+            self._insert(table, [f"{rows} {replaced}"])
+        if widen:
+            if not self._differs(f"select {columns} from {table} {replaced}"):
+                return
+            widen(touched)
+        self._extended.add(name)
 
-    def _of_touched_readers(self, table: str) -> str:
-        """The condition for a row to be made again. Its bound on time lets DuckDB skip the older rows unread."""
-        if not (at := time_column(self._scope, table)):
-            return "user_id in (select user_id from touched_readers)"
-        first = self._scope.value("select min(since) from touched_readers") or datetime.max
-        readers = "select user_id as touched_id, since from touched_readers"
-        return f"{at} >= '{first}' and exists (from ({readers}) where touched_id = user_id and since <= {at})"
+    def _insert(self, table: str, queries: Iterable[str]) -> None:
+        at = time_column(self._scope, table)
+        for query in queries:
+            self._scope.execute(f"insert into {self._scope.in_file(table)} {query} {f'order by {at}' if at else ''}")
+
+    def _differs(self, rows: str) -> bool:
+        """Whether these are not the `rows_before`. The rows that differ are left in the table `differences`."""
+        self._scope.replace("differences", f"(from rows_before except {rows}) union ({rows} except from rows_before)")
+        return bool(self._scope.rows("select 1 from differences limit 1"))
 
     def _by(self, name: str) -> str | None:
         return self._views[name].definition.extended_by if name in self.names else None
@@ -245,16 +245,10 @@ class _Upkeep:
         with narrowed(self._scope, {table: rows(table) for table in tables}):
             yield
 
-    def _write(self, name: str, replaced: str, queries: Iterable[str]) -> None:
-        scope, table = self._scope, self._scope.in_file(STORED_PREFIX + name)
-        at = time_column(scope, STORED_PREFIX + name)
-        scope.execute(f"delete from {table} where {replaced}")
-        for query in queries:
-            scope.execute(f"insert into {table} {query} {f'order by {at}' if at else ''}")
-
 
 def _stories_changed(touched: Touched) -> None:
     """A story's dates decide whether a list could have held it, so all who have read it are touched."""
+    touched.note_differing_stories()
     touched.add_readers("""
         select user_id, due_at as since from stored_first_reads semi join differences using (article_id)
         where due_at >= (select min(first_logged_at) from stored_first_logs semi join differences using (article_id))
@@ -270,4 +264,8 @@ def _bots_changed(touched: Touched) -> None:
 
 # Stored views in which a changed row reaches more of the state than the load itself touched, and the columns
 # that matter. The function finds the rows that differ in the table `differences`.
-_WIDENINGS = {"story_basics": ("*", _stories_changed), "bots": ("user_id, flagged_at", _bots_changed)}
+_WIDENINGS = {
+    "story_basics": ("*", _stories_changed),
+    "bots": ("user_id, flagged_at", _bots_changed),
+    "article_terms": ("*", Touched.note_differing_stories),
+}

@@ -191,10 +191,7 @@ class Scope(Connection):
     def _lead_stored_tables_to_their_views(self) -> None:
         """The file's stored state may be stale, or made with other settings. So in a scope `stored_x` reads `x`."""
         for name in stored.stored_views(self.views, self._task):
-            table = STORED_PREFIX + name
-            self._shadows.table(name, f"from {self.in_file(table)} limit 0")  # a stand-in is quicker to bind
-            self._shadows.view(table, f"from {quoted(name)}")
-            self._shadows.drop(name)
+            self._shadows.view(STORED_PREFIX + name, f"from {quoted(name)}")
 
     def _follow_task(self) -> None:
         """The file's `examples` is that of the file's task. Give this scope its own."""

@@ -13,7 +13,7 @@ class Shadows:
     def __init__(self, db: Connection) -> None:
         self._db = db
         self._kinds: dict[str, str] = {}  # of each shadow: table or view
-        self._underlays: set[str] = set()
+        self._underlays: dict[str, str] = {}  # the query of each
 
     def table(self, name: str, queries: str | Sequence[str], *params: object) -> None:
         """Let `name` stand for the rows of a query, or of several. They may read `name` as it was."""
@@ -26,33 +26,30 @@ class Shadows:
 
     def view(self, name: str, query: str) -> None:
         self._make_room(name, "view")
-        self._db.execute(f"create temp view {quoted(name)} as {query}")
+        self._create_view(name, query)
 
     def underlay(self, name: str, query: str) -> None:
-        self._db.execute(
-            f"create or replace temp view {_aside(name) if name in self._kinds else quoted(name)} as {query}"
-        )
-        self._underlays.add(name)
+        self._underlays[name] = query
+        if name not in self._kinds:
+            self._create_view(name, query)
 
     def has_underlay(self, name: str) -> bool:
         return name in self._underlays
 
     def drop(self, name: str) -> None:
         self._db.execute(f"drop {self._kinds.pop(name)} temp.{quoted(name)}")
-        if name in self._underlays:  # renaming a view is quick, where making it again binds all that it reads
-            self._db.execute(f"alter view temp.{_aside(name)} rename to {quoted(name)}")
+        if name in self._underlays:
+            self._create_view(name, self._underlays[name])
 
     def drop_all(self) -> None:
         for name in list(self._kinds):
             self.drop(name)
 
     def _make_room(self, name: str, kind: str) -> None:
-        if name in self._kinds:
-            self._db.execute(f"drop {self._kinds[name]} temp.{quoted(name)}")
-        elif name in self._underlays:
-            self._db.execute(f"alter view temp.{quoted(name)} rename to {_aside(name)}")
+        if name in self._kinds or name in self._underlays:
+            self._db.execute(f"drop {self._kinds.get(name, 'view')} temp.{quoted(name)}")
         self._kinds[name] = kind
 
-
-def _aside(name: str) -> str:
-    return quoted(f"newsrec/{name}")
+    def _create_view(self, name: str, query: str) -> None:
+        # Without `defer_binding`, DuckDB would first expand all that the query reads.
+        self._db.execute(f"create or replace temp view {quoted(name)} with (defer_binding) as {query}")
