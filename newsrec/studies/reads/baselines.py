@@ -13,7 +13,7 @@ from newsrec.models.reads.base import Floats, ReadsModel, Rows
 from newsrec.studies.reads.trial import Trial
 from newsrec.warehouse.scope import Scope
 
-_UNITS_A_DAY = {"h": 24, "d": 1}
+_UNITS_A_DAY = {"m": 1440, "h": 24, "d": 1}
 # The decays that `most_read` can have, by their length in days.
 DECAY_DAYS = {int(name[:-1]) / _UNITS_A_DAY[name[-1]]: name for name in DECAYS if name != "total"}
 
