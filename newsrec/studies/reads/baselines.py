@@ -43,9 +43,8 @@ def popularity(scope: Scope, at: datetime) -> pl.DataFrame:
     """Every story, with the popularity features that it would have in a list made `at` that time."""
     with Scope(scope) as private:
         private.configure(**scope.frame("from settings").row(0, named=True) | {"replay": "live"})
-        row = {"group_id": -1, "user_id": "", "occurred_at": at, "due_at": None, "history_id": None, "size": None}
-        kinds = {"due_at": pl.Datetime, "history_id": pl.Int64, "size": pl.Int64}
-        pipeline.choose_lists(private, pl.DataFrame([row], schema_overrides=kinds))
+        blank = private.frame("from task_lists limit 0").clear(1)
+        pipeline.choose_lists(private, blank.with_columns(group_id=pl.lit(-1, pl.Int64), occurred_at=pl.lit(at)))
         private.replace("examples", _EVERY_STORY)
         return pipeline.features(private, [family for family in families(private) if family.name in MostRead.families])
 
