@@ -36,5 +36,5 @@ def among(sums: Sums, names: Collection[str]) -> Sums:
     return {name: sums[name] for name in names if name in sums}
 
 
-def _measured(db: Connection, among: str) -> Sums:
-    return {name: (n, total) for name, n, total in db.rows(f"from input_checksums where name {among} {RAW}")}
+def _measured(db: Connection, test: str) -> Sums:
+    return {name: (n, total) for name, n, total in db.rows(f"from input_checksums where name {test} {RAW}")}

@@ -12,7 +12,7 @@ from newsrec.warehouse.scope import FileScope
 
 _THEIRS = "semi join touched_readers using (user_id)"
 _THOSE = "semi join touched_stories using (article_id)"
-# No stored view reads these, and they are half of the cost of copying a reader's rows.
+# No stored view reads these, and they are much of the cost of copying a reader's rows.
 _UNREAD = {"raw_events": ("event_type", "page", "url", "placement", "extra")}
 _CHANGED_READERS = """
     select unnest([user_id, cookie_id]) as user_id, coalesce(occurred_at, timestamp '9999-01-01') as since
@@ -41,7 +41,7 @@ class Touched:
             before = _summaries(FileScope(Connection(con)), written)
         both = pl.concat([before.with_columns(sign=-1), _summaries(scope, written).with_columns(sign=1)])
         changed = both.filter(pl.struct("name", "row_hash").is_unique())
-        self.tables = set(changed["name"])
+        self._has_histories = "raw_histories" in changed["name"]
         self.earliest: datetime = changed.select(pl.min("occurred_at")).item() or datetime.max
         scope.replace("changed_rows", changed)
         self.since: datetime = scope.value(statement("upkeep/changed_since")) or datetime.max
@@ -65,7 +65,7 @@ class Touched:
 
     def reaches_before(self, cut: datetime) -> bool:
         """Whether anything of the training period may have changed."""
-        return self.since < cut or "raw_histories" in self.tables or self._scope.value(_REACHES_TRAINING, cut)
+        return self.since < cut or self._has_histories or self._scope.value(_REACHES_TRAINING, cut)
 
     def add_readers(self, query: str) -> None:
         """Count each `user_id` as touched from `since`, and so whoever a login links them to.
@@ -84,10 +84,9 @@ class Touched:
 
     def reach_back(self, facts: str) -> datetime:
         """Touch each reader from the first of their `logged_facts` that this clause picks. Returns the earliest."""
+        firsts = f"select user_id, min(occurred_at) as since from logged_facts {facts} group by user_id"
         with narrowed(self._scope, {log: self.of_readers(log) for log in LOGS}):
-            self._scope.replace(
-                "firsts", f"select user_id, min(occurred_at) as since from logged_facts {facts} group by 1"
-            )
+            self._scope.replace("firsts", firsts)
         self.add_readers("from firsts")
         return self._scope.value("select min(since) from firsts") or datetime.max
 
@@ -98,11 +97,9 @@ class Touched:
         if by == "story" or not time_column:
             return _THOSE if by == "story" else _THEIRS
         first = self._scope.value("select min(since) from touched_readers") or datetime.max
-        readers = "(select user_id as touched_id, since from touched_readers)"
+        readers = "(select user_id as touched_id, since from touched_readers) on user_id = touched_id"
         # The last bound lets DuckDB skip the older rows unread.
-        return (
-            f"semi join {readers} on user_id = touched_id and {time_column} >= since where {time_column} >= '{first}'"
-        )
+        return f"semi join {readers} and {time_column} >= since where {time_column} >= '{first}'"
 
     def of_readers(self, table: str) -> str:
         """A query for the touched readers' rows of a table. They are read from the file only once."""

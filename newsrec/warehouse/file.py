@@ -4,7 +4,7 @@ import os
 import re
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -36,9 +36,17 @@ _NO_ROOM = re.compile("No space left on device|Disk quota exceeded|File too larg
 class Warehouse(Connection):
     """An open newsrec file."""
 
-    def __init__(self, con: duckdb.DuckDBPyConnection, path: Path) -> None:
+    def __init__(self, con: duckdb.DuckDBPyConnection, path: Path, *, was_missing: bool = False) -> None:
         super().__init__(con)
         self.path = path
+        self._is_new = was_missing and not self.rows("from duckdb_tables() limit 1")  # else another process came first
+
+    def remove_if_new(self) -> None:
+        """Leave no file, if opening it made it. Nothing more can be done with it then."""
+        if self._is_new:
+            self.before_replacing()
+            Path(f"{self.path}.wal").unlink(missing_ok=True)
+            self.path.unlink(missing_ok=True)
 
     def before_replacing(self) -> None:
         """The lock is kept if it can be, so that no waiting job writes to a file that is about to go."""
@@ -64,9 +72,8 @@ def open_warehouse(db: PathLike, mode: Literal["read", "write", "create"] = "wri
     is_summary = False
     try:
         with connect(path, read_only=mode == "read") as con:
-            warehouse = Warehouse(con, path)
-            is_new = is_new and not warehouse.rows("from duckdb_tables() limit 1")  # else another process came first
-            with _removed_on_failure(warehouse) if is_new else nullcontext():
+            warehouse = Warehouse(con, path, was_missing=is_new)
+            try:
                 is_current = _check(warehouse, mode)
                 has_views = warehouse.rows("from duckdb_tables() where table_name = 'view_catalog'")
                 is_summary = is_current and not has_views
@@ -75,6 +82,9 @@ def open_warehouse(db: PathLike, mode: Literal["read", "write", "create"] = "wri
                 if mode != "read" or is_current:
                     yield warehouse
                     return
+            except BaseException:
+                warehouse.remove_if_new()
+                raise
     except duckdb.Error as error:
         if isinstance(error, duckdb.OutOfMemoryException):
             raise NewsrecError(f"This needs more memory or disk; try a larger --memory. {error}") from error
@@ -91,17 +101,6 @@ def open_warehouse(db: PathLike, mode: Literal["read", "write", "create"] = "wri
         pass  # upgrades the file
     with open_warehouse(path, "read") as warehouse:
         yield warehouse
-
-
-@contextmanager
-def _removed_on_failure(warehouse: Warehouse) -> Iterator[None]:
-    try:
-        yield
-    except BaseException:
-        warehouse.before_replacing()
-        Path(f"{warehouse.path}.wal").unlink(missing_ok=True)
-        warehouse.path.unlink(missing_ok=True)
-        raise
 
 
 def connect(
