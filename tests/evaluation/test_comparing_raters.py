@@ -45,6 +45,13 @@ def test_auto_meets_its_floors_on_yow(yow):
     assert set(yow[1].metrics["n"]) == {1804}
 
 
+def test_the_papers_further_models_run_only_when_named(yow, tmp_path):
+    assert not {"ordinal", "lda"} & set(yow[1].metrics["model"])
+    mse = errors(newsrec.compare(db=shutil.copy(yow[0], tmp_path), models="ordinal,lda", features="topics"))
+    assert set(mse) == {("ordinal", "topics"), ("lda", "topics")}
+    assert max(mse.values()) < errors(yow[1])["auto", "history"]
+
+
 def test_a_run_stores_paired_differences_and_what_auto_leans_on(yow):
     query = "select model, feature_set, versus_model, versus_feature_set from metric_differences"
     assert {

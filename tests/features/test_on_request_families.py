@@ -7,8 +7,10 @@ import polars as pl
 import pytest
 from given import computed, expect, table
 from rows import at
+from sites import load_site
 from test_ranking_families import EXAMPLES, NOON, PROFILES, STORIES, history, recent
 
+import newsrec
 from newsrec.models.rankers.linucb import LinUcb
 
 
@@ -75,3 +77,14 @@ def test_entities(warehouse):
         recent_reads=recent("xz"),
     )
     expect(found, named=[2, 1, 0], share=[0.5, 0, 0], lift=[log(20 / 14), log(10 / 14), None], recent=[1, 0, 0])
+
+
+def test_auto_learns_from_them_only_when_they_are_named(db):
+    load_site(db)
+
+    def learnt(**options):
+        run = newsrec.compare("click", db=db, models="auto,linucb", **options)
+        return set(newsrec.sql(f"select family from feature_importance where run_id = {run.run_id}", db=db)["family"])
+
+    assert learnt() & {"popularity", "bandit", "daypart"} == {"popularity"}
+    assert learnt(features="popularity,age,daypart") == {"popularity", "age", "daypart"}
