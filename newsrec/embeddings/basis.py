@@ -40,7 +40,7 @@ class Basis:
         if self.centre:
             centre, directions = np.array(self.centre, np.float32), np.array(self.directions, np.float32)
             vectors = _unit((vectors - centre) @ directions.T)
-        return rows.with_columns(vector=pl.Series(vectors).arr.to_list()).filter(pl.Series(vectors.any(axis=1)))
+        return rows.with_columns(vector=pl.Series(vectors).arr.to_list()).filter(np.count_nonzero(vectors, axis=1) > 0)
 
 
 def _matrix(vectors: pl.Series) -> NDArray[np.float32]:

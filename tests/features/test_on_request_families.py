@@ -11,6 +11,7 @@ from sites import load_site
 from test_ranking_families import EXAMPLES, NOON, PROFILES, STORIES, history, recent
 
 import newsrec
+from newsrec.models.rankers.auto import Auto
 from newsrec.models.rankers.linucb import LinUcb
 
 
@@ -79,12 +80,12 @@ def test_entities(warehouse):
     expect(found, named=[2, 1, 0], share=[0.5, 0, 0], lift=[log(20 / 14), log(10 / 14), None], recent=[1, 0, 0])
 
 
-def test_auto_learns_from_them_only_when_they_are_named(db):
-    load_site(db)
-
-    def learnt(**options):
-        run = newsrec.compare("click", db=db, models="auto,linucb", **options)
-        return set(newsrec.sql(f"select family from feature_importance where run_id = {run.run_id}", db=db)["family"])
-
-    assert learnt() & {"popularity", "bandit", "daypart"} == {"popularity"}
-    assert learnt(features="popularity,age,daypart") == {"popularity", "age", "daypart"}
+def test_models_learn_from_them_only_when_they_are_named(db, monkeypatch):
+    learnt = []
+    monkeypatch.setattr(Auto, "fit", lambda auto, training: learnt.append(training.columns) or auto)
+    load_site(db, reads=300, lists=100)
+    newsrec.compare("click", db=db, models="auto,linucb")
+    newsrec.compare("click", db=db, models="auto", features="age,daypart")
+    by_default, named = ({column.partition(".")[0] for column in columns} for columns in learnt)
+    assert by_default & {"popularity", "bandit", "daypart", "entities"} == {"popularity"}
+    assert named == {"age", "daypart"}
