@@ -24,14 +24,15 @@ This page is generated: change the comment in the SQL, then run `python -m docs.
 """
 # The public names, by section: views and tables by the folder or file in sql/ that makes them, or else by name.
 _SECTIONS = {
-    "Dashboards": ["dashboards/"],
+    "Dashboards": ["dashboards/", "utc_offsets"],
     "Clean views": ["clean/", "class_aliases"],
     "Loads": ["sources", "rejected_rows", "pages"],
     "Examples and facts": ["settings", "examples", "facts"],
     "Features": ["features_"],
-    "Text": ["text/", "schema/text.sql"],
+    "Text": ["text/", "schema/text.sql", "story_vectors", "story_entities"],
+    "Sends and live tests": ["schema/sends.sql", "schema/experiments.sql", "send_window", "credited_reads"],
     "Results": [
-        *("schema/results.sql", "schema/audits.sql", "recommendations"),
+        *("schema/results.sql", "schema/audits.sql", "recommendations", "related_stories"),
         *("schema/findings.sql", "schema/rating_study.sql", "schema/reads_study.sql", "topics"),
     ],
 }

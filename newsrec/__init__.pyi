@@ -1,6 +1,11 @@
 from .errors import NewsrecError as NewsrecError
 from .evaluation.audit import audit as audit
 from .evaluation.comparison import compare as compare
+from .experiments.managing import experiment_list as experiment_list
+from .experiments.managing import experiment_start as experiment_start
+from .experiments.managing import experiment_stop as experiment_stop
+from .experiments.planning import experiment_plan as experiment_plan
+from .experiments.reading import experiment_read as experiment_read
 from .jobs.demonstration import demo as demo
 from .jobs.main_job import run as run
 from .limits import set_limits as set_limits
@@ -9,6 +14,7 @@ from .reporting.document import report as report
 from .serving.predicting import predict as predict
 from .serving.recommending import recommend as recommend
 from .serving.relating import related as related
+from .sources.embedding import embed as embed
 from .sources.forgetting import forget as forget
 from .sources.loading import Loaded as Loaded
 from .sources.loading import load as load
@@ -25,6 +31,7 @@ from .workbench.own_features import feature_list as feature_list
 from .workbench.own_features import feature_remove as feature_remove
 from .workbench.publishing import publish as publish
 from .workbench.query import sql as sql
+from .workbench.site_time import timezone as timezone
 from .workbench.views import views_diff as views_diff
 from .workbench.views import views_history as views_history
 from .workbench.views import views_list as views_list

@@ -10,7 +10,8 @@ from newsrec import commands
 
 # As people meet them. A command that is not named here comes last.
 ORDER = (
-    "demo run load compare study report recommend related predict publish sql feature audit views aliases unload forget"
+    "demo run load compare study report recommend related experiment predict publish embed timezone "
+    "sql feature audit views aliases unload forget"
 )
 
 

@@ -2,6 +2,7 @@ from typing import Annotated
 
 import typer
 
+import newsrec
 from newsrec.commands._options import Db
 from newsrec.commands._screen import echo
 from newsrec.paths import DEFAULT_DB
@@ -15,6 +16,4 @@ def timezone(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Set the site's time zone, by which dashboards count days."""
-    from newsrec.workbench import site_time
-
-    echo(f"{site_time.timezone(zone, db=db)}\n")
+    echo(f"{newsrec.timezone(zone, db=db)}\n")

@@ -88,7 +88,7 @@ def leak_free_families(
     stands until the SQL changes; a pass, until the data does too, unless it `trusts_old_passes`. Call this before
     `record_run`, on a new scope.
     """
-    every, notes = families(scope), _set_aside(warehouse)
+    every, notes = families(scope, on_request=True), _set_aside(warehouse)
     doubted = [family for family in every if scope.is_touched(family.view)]
     if doubted:
         scope.materialise("task_periods")
@@ -131,7 +131,7 @@ def _test(
     warehouse: Connection, settings: Settings, schedule: Schedule | None, names: Collection[str] | None
 ) -> pl.DataFrame:
     with Scope(warehouse, settings) as scope:
-        wanted = [family for family in families(scope) if names is None or family.name in names]
+        wanted = [family for family in families(scope, on_request=True) if names is None or family.name in names]
         if not wanted:
             return _VERDICTS.to_frame()
         pipeline.follow(scope, schedule)

@@ -31,6 +31,7 @@ def check_baseline(usable: Sequence[Family]) -> None:
 
 
 def learnt_by_default(families: Sequence[Family], learning: Learning) -> list[Family]:
+    families = [family for family in families if family.is_default]
     return [family for family in families if family.is_own or family.name in (learning.families or [family.name])]
 
 

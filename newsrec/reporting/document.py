@@ -18,6 +18,7 @@ from newsrec.reporting.results import Results, StoredRun, differing
 from newsrec.reporting.verdicts import Answer, Verdict
 from newsrec.warehouse.definitions import FEATURE_PREFIX
 from newsrec.warehouse.file import open_warehouse
+from newsrec.warehouse.notebook import as_html
 from newsrec.warehouse.outputs import check_output, replacing
 from newsrec.warehouse.runs import data_version
 
@@ -41,6 +42,9 @@ class Report:
         label = ["SIMULATED DATA: these figures say nothing about real readers."] if self.is_simulated else []
         leads = (f"{lead.head}. {lead.detail}" for lead in self.leads)
         return printable("\n\n".join([*label, *leads, *map(str, self.verdicts), f"Report: {self.path}"]))
+
+    def _repr_html_(self) -> str:
+        return as_html("Verdicts", *str(self).split("\n\n"))
 
 
 class _Templates(FileSystemLoader):
@@ -72,8 +76,8 @@ def report(
     check_paths(output, db, templates)
     files = _Templates(templates)
     with open_warehouse(db, "read") as warehouse, step("Writing the report"):
-        if not warehouse.value("select count(*) from duckdb_tables() where table_name = 'group_metrics'"):
-            raise NewsrecError(f"{db} holds only aggregates, which is too little. Name the working file with --db.")
+        if warehouse.value("select published_at from file_info"):
+            raise NewsrecError(f"{db} is a published copy, which holds too little. Name the working file with --db.")
         results = Results(warehouse, files)
         chosen = results.runs(list(runs or []))
         is_simulated = warehouse.value("select exists (from sources where is_simulated)")

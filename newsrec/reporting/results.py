@@ -18,7 +18,7 @@ from newsrec.warehouse.file import Warehouse
 
 Row: TypeAlias = dict[str, Any]
 
-KINDS = (*(f"compare {task}" for task in TASKS), "study ratings", "study reads")
+KINDS = ("experiment read", *(f"compare {task}" for task in TASKS), "study ratings", "study reads")
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,7 @@ _USUAL_NAMES = {
     "section": "category desk",
     "subsection": "subcategory",
     "classes": "tags topics keywords categories tag topic",
+    "vector": "embedding embeddings story_vector text_embedding document_vector contrastive_vector",
     "published_at": "published published_time published_date publish_date publish_time publication_date pub_date "
     "date_published first_published",
     "withdrawn_at": "unpublished_at removed_at deleted_at",
@@ -56,8 +57,9 @@ _READER = ("user_id", "cookie_id", "user_agent", "is_bot")
 _LOG = (*_READER, "article_id", "timestamp", "url", *STORY_TEXT, "classes", "published_at")
 _READ = ("event_type", "read_seconds", "read_ms")
 _SHOWN = ("impression_id", "clicked", "clicked_at", "position", "placement", "device", "page_article_id")
+_DATES = ("published_at", "withdrawn_at", "updated_at")
 FIELDS_OF: dict[Kind, tuple[str, ...]] = {
-    "stories": ("article_id", "url", *STORY_TEXT, "source", "classes", "published_at", "withdrawn_at", "updated_at"),
+    "stories": ("article_id", "url", *STORY_TEXT, "source", "classes", "vector", *_DATES),
     "ratings": (*_LOG, "rating", "source", *ANSWERS, "page_ms", "mouse_ms", *_READ),
     "events": (*_LOG, *_READ, "is_strong", "page_ms", "placement"),
     "impressions": (*_LOG, *_SHOWN),

@@ -13,6 +13,7 @@ from newsrec.progress import log
 from newsrec.sources.batch import Batch
 from newsrec.sources.databases import with_results
 from newsrec.sources.demo_data import holds_only_demo, remove_demo
+from newsrec.sources.embedding import embed_new
 from newsrec.sources.files import Inputs, found_files
 from newsrec.sources.options import ColumnMap, Options
 from newsrec.warehouse.connection import Connection
@@ -90,7 +91,10 @@ def load(
 def _changing(db: Path, dry_run: bool) -> Iterator[Connection]:
     """The database inside a transaction. A dry run rolls it back, and leaves no new file."""
     is_new = not db.exists()
-    with open_warehouse(db, "create") as warehouse, warehouse.transaction(keep=not dry_run):
-        yield warehouse
+    with open_warehouse(db, "create") as warehouse:
+        with warehouse.transaction(keep=not dry_run):
+            yield warehouse
+        if not dry_run:
+            embed_new(warehouse)
     if dry_run and is_new:
         db.unlink()

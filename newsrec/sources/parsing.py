@@ -17,6 +17,7 @@ from newsrec.sources.plan import Plan, reject
 from newsrec.sources.rows import completed
 from newsrec.sources.screening import check_sizes, without_padding
 from newsrec.sources.times import date_evidence, times
+from newsrec.sources.vector_columns import vectors
 
 _NUMBERS = ("rating", "page_ms", "mouse_ms", "read_seconds", "read_ms", *ANSWERS)
 _TIMES = ("timestamp", "clicked_at", "published_at", "withdrawn_at", "updated_at")
@@ -114,6 +115,8 @@ class Parser:
         elif field in _TIMES:
             self._settle_dates(given)
             read, expected = partial(times, zone=self.options.timezone, dates=self.options.dates), "a time"
+        elif field == "vector":
+            read, expected = vectors, "a list of numbers"
         elif field in ("clicked", "is_strong"):
             read, expected = values.flags, "yes or no, such as 1 or 0"
         else:

@@ -10,6 +10,7 @@ import polars as pl
 from newsrec.errors import NewsrecError
 from newsrec.paths import DEFAULT_DB, PathLike
 from newsrec.sources.decisions import Decisions
+from newsrec.sources.files import is_address
 from newsrec.sources.logs import LOGS, TABLES
 from newsrec.sources.settling import settle
 from newsrec.warehouse.definitions import statement
@@ -89,5 +90,6 @@ def _named(loaded: pl.DataFrame, name: str) -> list[int]:
         if any(Path(path).is_relative_to(place) or fnmatchcase(path, str(place)) for place in places)
     ]
     if not found:
+        name = "that address" if is_address(name) else name  # which may hold a password
         raise NewsrecError(f"Nothing was loaded from '{name}'. See what was with: newsrec sql \"from sources\"")
     return found

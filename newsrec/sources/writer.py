@@ -10,6 +10,7 @@ from newsrec.sources.logs import LOGS, TABLES
 from newsrec.sources.merging import Changes, merge_histories, merge_log, merge_versions
 from newsrec.sources.plan import Plan
 from newsrec.sources.shaping import raw_rows
+from newsrec.sources.vector_columns import with_vectors_stored
 from newsrec.warehouse.connection import Connection, quoted
 
 _MAPS = {"extra": "varchar", "implicit_feedback": "double", "explicit_feedback": "double"}
@@ -41,6 +42,7 @@ class Writer:
     def add(self, rows: pl.DataFrame) -> None:
         if rows.is_empty():
             return
+        rows = with_vectors_stored(self._db, rows, is_private=self._prefix != "raw")
         for kind, frame in raw_rows(self._plan, rows):
             self._append(kind, frame)
 

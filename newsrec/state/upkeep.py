@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
+from newsrec.embeddings.upkeep import fit_embedded
 from newsrec.progress import step
 from newsrec.state import checksums, default_cut
 from newsrec.state.checksums import LOGS, RAW, among, differing
@@ -77,6 +78,7 @@ def _update(db: Connection, written_rows: str | None, language: str | None, *, c
         upkeep.update_words(language)
         upkeep.update(upkeep.names)
         upkeep.update_vectors()
+        fit_embedded(scope)
         checksums.record(scope, upkeep.sums)
     db.after_commit = seal
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 import polars as pl
 
+from newsrec.embeddings.upkeep import fit_embedded
 from newsrec.text import languages
 from newsrec.warehouse.definitions import STORED_PREFIX
 from newsrec.warehouse.scope import Scope
@@ -68,9 +69,10 @@ def extend_words(scope: Scope, stories: str) -> bool:
 
 
 def fit_vectors(scope: Scope) -> None:
-    """Bring `article_vectors` into step with the scope's cut and text."""
+    """Bring `story_vectors` into step with the scope's cut and text."""
     fit_words(scope)
     place_stories(scope)
+    fit_embedded(scope)
 
 
 def keep_fitted_text(scope: Scope) -> None:

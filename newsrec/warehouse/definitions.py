@@ -20,6 +20,7 @@ Tags:
     @tasks A B  the view is only for these tasks. A shipped view's folder says that in place of this tag
     @optional A an override may leave these columns out, and they are then null
     @vouch A B  an analyst's family says that these tables of theirs, or `extra`, hold nothing learnt later
+    @on_request a shipped family that is computed only for a model that reads it, or when `--features` names it
     @set NAME   the first rating feature set that a `features_*` view belongs to
 
 The file sql/tasks/TASK/FILE.sql makes the view task_TASK_FILE. A shared view names it in one of two ways:

@@ -95,7 +95,7 @@ def open_warehouse(db: PathLike, mode: Literal["read", "write", "create"] = "wri
                 f"A view or macro in {path} tries to reach another file, which is never allowed. {error}"
             ) from error
         if isinstance(error, duckdb.CatalogException) and is_summary:
-            raise NewsrecError(f"{path} was published with aggregates only. Use the working file with --db.") from error
+            raise NewsrecError(f"{path} is a published copy, which holds too little. Use the working file.") from error
         raise
     with open_warehouse(path):
         pass  # upgrades the file

@@ -13,6 +13,7 @@ from newsrec.progress import log, timed_steps
 from newsrec.tasks import TASKS
 from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.install import digest
+from newsrec.warehouse.notebook import as_html
 from newsrec.warehouse.settings import utc_now
 
 SEED = 0
@@ -43,6 +44,10 @@ class Run:
         headline = self.metrics.filter(metric=main).select(*key, pl.col("value").alias(main), "low", "high", "n")
         others = self.metrics.filter(pl.col("metric").is_in(_RUNNERS_UP)).pivot("metric", index=key, values="value")
         return headline.join(others, key, "left").sort(main, *key, descending=[task.sign > 0, False, False])
+
+    def _repr_html_(self) -> str:
+        figures = self.leaderboard if self.kind.startswith("compare") else self.metrics
+        return as_html(f"Run {self.run_id}: {self.kind}", figures, self.ablations, self.slices, *self.notes)
 
 
 @dataclass

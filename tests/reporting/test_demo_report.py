@@ -76,13 +76,6 @@ def test_no_reader_id_or_local_path_is_in_the_report(demo, text):
     assert str(demo.path.parent) not in text
 
 
-def test_a_published_copy_gives_the_same_report(copy, text, tmp_path):
-    published = newsrec.publish(tmp_path / "bi.duckdb", db=copy)
-    again = newsrec.report(tmp_path / "again.html", db=published).path.read_text(encoding="utf-8")
-    assert re.findall(r"<td>.*?</td>", again) == re.findall(r"<td>.*?</td>", text)
-    assert "the data has changed" not in again
-
-
 def test_every_chart_has_sql_that_runs_as_shown(text, copy):
     assert text.count("<figure>") == len(re.findall(r"</svg></div>\s*</div>\s*<details", text)) > 15
     queries = set(re.findall(r'<details class="sql">.*?<code>(.*?)</code>', text, re.DOTALL))

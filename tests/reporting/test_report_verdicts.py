@@ -209,10 +209,7 @@ def test_mistakes_get_a_message_and_overwrite_nothing(db, tmp_path):
     assert not (tmp_path / "report.html").exists()
 
 
-def test_a_published_copy_can_be_reported_unless_it_holds_only_aggregates(db, tmp_path):
+def test_a_report_needs_the_working_file(db, tmp_path):
     store(db, {"auto": 0.5}, {})
-    whole = newsrec.publish(tmp_path / "whole.duckdb", db=db)
-    assert "out of date" not in newsrec.report(tmp_path / "report.html", db=whole).path.read_text(encoding="utf-8")
-    aggregates = newsrec.publish(tmp_path / "aggregates.duckdb", db=db, aggregates_only=True)
-    with pytest.raises(newsrec.NewsrecError, match="only aggregates"):
-        newsrec.report(tmp_path / "report.html", db=aggregates)
+    with pytest.raises(newsrec.NewsrecError, match=r"is a published copy.*working file"):
+        newsrec.report(tmp_path / "report.html", db=newsrec.publish(tmp_path / "bi.duckdb", db=db))

@@ -62,13 +62,13 @@ def test_lists_give_true_reasons_and_unknown_readers_get_most_read(tiny):
     lists = newsrec.recommend(["u", "nobody"], db=tiny)
     assert lists.columns == ["user_id", "rank", "article_id", "title", "url", "score", "reason", "is_fallback"]
     assert lists.select("user_id", "rank", "article_id", "reason", "is_fallback").rows() == [
-        ("u", 1, "hot", "most read in the last 3 hours", False),
-        ("u", 2, "warm", "read by 1 reader in the last 24 hours", False),
-        ("u", 3, "alike", 'like "Harbour bridge closes", which they read on Tuesday', False),
-        ("nobody", 1, "hot", "most read in the last 3 hours", True),
-        ("nobody", 2, "warm", "read by 1 reader in the last 24 hours", True),
-        ("nobody", 3, "read", "read by 1 reader in the last 7 days", True),
-        ("nobody", 4, "alike", "published on 2 January 2024", True),
+        ("u", 1, "hot", "The most read story of the past 3 hours", False),
+        ("u", 2, "warm", "Published 2 days ago", False),
+        ("u", 3, "alike", "Related to “Harbour bridge closes”, which you read", False),
+        ("nobody", 1, "hot", "The most read story of the past 3 hours", True),
+        ("nobody", 2, "warm", "Published 2 days ago", True),
+        ("nobody", 3, "read", "Published 2 days ago", True),
+        ("nobody", 4, "alike", "Published 30 hours ago", True),
     ]
     stored = newsrec.sql("select count(*), min(data_until) from recommendations", db=tiny)
     assert stored.row(0) == (7, at(hours=60))
@@ -184,7 +184,7 @@ def test_a_habit_counts_what_was_read_today_too(db):
     with open_warehouse(db) as warehouse:
         insert(warehouse, "raw_articles", [{"article_id": id_, "section": "sport"} for id_ in "abcd"])
         insert_reads(warehouse, *(("u", id_, 1) for id_ in "abc"), ("u", "e", 30), ("v", "d", 30))
-    assert newsrec.recommend("u", db=db)["reason"].to_list() == ["in sport, as are 3 of the 4 stories they read"]
+    assert newsrec.recommend("u", db=db)["reason"].to_list() == ["From sport, which you often read"]
 
 
 def test_all_reaches_readers_of_later_unlabelled_lists(tiny):

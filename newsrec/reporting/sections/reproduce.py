@@ -20,6 +20,8 @@ def build(results: Results, runs: list[StoredRun]) -> Row:
 
 def _command(run: StoredRun) -> list[str]:
     verb = run.kind.split()[0]
+    if verb == "experiment":
+        return run.settings["command"]
     command = [verb, run.task] if verb == "study" else [verb, "--task", run.task]
     for name in OPTIONS[verb]:
         value = run.settings.get(name)

@@ -13,6 +13,7 @@ from newsrec.sources.options import Options
 from newsrec.sources.personal import is_dropped
 from newsrec.sources.plan import Plan, present
 from newsrec.sources.values import flags, texts
+from newsrec.sources.vector_columns import holds_vectors
 
 _OF_READERS = ("email", "email_address", "plan", "subscription", "first_name", "last_name", "phone")
 # A column with one of these names says what happened only if its values do. It may be the kind of story instead.
@@ -54,6 +55,8 @@ def _fields(table: Table, options: Options) -> dict[str, str]:
         usual["event_type"] = column
     if "published_at" in usual and flags(table.sample[usual["published_at"]]).count():
         del usual["published_at"]  # it says whether, not when
+    if "vector" in usual and not holds_vectors(table.sample[usual["vector"]]):
+        del usual["vector"]
     if not usual.keys() & {"user_id", "article_id", "url", "title"} and find(free, _OF_READERS) and find(free, ["id"]):
         usual["user_id"] = find(free, ["id"]) or ""
     found = {field: column for field, column in usual.items() if options.map.get(field) != ""} | chosen
