@@ -14,10 +14,12 @@ def record_sends(
 ) -> None:
     """Store a batch of whole lists, in place of these readers' rows for the same send and time.
 
-    `lists` has `user_id`, `rank`, `article_id`, `model` and, with an `experiment`, `arm`. Other columns are ignored,
-    and so are forgotten readers. It runs inside the caller's transaction.
+    `lists` has `user_id`, `rank`, `article_id`, `model` and, with an `experiment`, `arm`. Of its other columns,
+    `score`, `reason` and `is_fallback` are kept. Forgotten readers are ignored. It runs inside the caller's transaction.
     """
-    rows = lists.select("user_id", "rank", "article_id", "model", *(["arm"] if experiment else []))
+    rows = lists.select(
+        "user_id", "rank", "article_id", "model", "^(score|reason|is_fallback)$", *(["arm"] if experiment else [])
+    )
     rows = rows.filter(~Forgotten(db).among(rows["user_id"]))
     with db.lend(rows.select("user_id").unique()) as readers:
         db.execute(f"delete from sends where send = $1 and sent_at = $2 and user_id in (from {readers})", send, sent_at)

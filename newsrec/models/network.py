@@ -30,7 +30,8 @@ class ListNetwork(BaseEstimator):
 
     `groups` names each row's list, whose rows must stand together. Without it, the rows are one list.
     It is trained by AdamW, at a `rate` that falls to nothing over the `passes`. The weight decay is `penalty` over
-    the root of the number of lists, and past 4,096 lists falls in proportion.
+    the root of the number of lists, and past 4,096 lists falls in proportion. Each list counts the same,
+    or with `weighs_labels` as much as the sum of its labels.
     """
 
     __metadata_request__fit: ClassVar = {"groups": True}
@@ -45,10 +46,11 @@ class ListNetwork(BaseEstimator):
         widths: tuple[int, int] = WIDTHS,
         passes: int = 4,
         rate: float = 0.006,
+        weighs_labels: bool = False,
         random_state: int | None = SEED,
     ) -> None:
         self.penalty, self.widths, self.passes, self.rate = penalty, widths, passes, rate
-        self.random_state = random_state
+        self.weighs_labels, self.random_state = weighs_labels, random_state
 
     def fit(
         self, x: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None, offsets: ArrayLike | None = None
@@ -62,7 +64,8 @@ class ListNetwork(BaseEstimator):
         totals = lists.sums(labels)
         if not len(useful := np.flatnonzero(totals)):
             raise ValueError("No list of the samples has a label above 0, so there is just one class to learn.")
-        targets = (labels / lists.spread(np.where(totals, totals, 1))).astype(np.float32)
+        scale = totals[useful].mean() if self.weighs_labels else lists.spread(np.where(totals, totals, 1))
+        targets = (labels / scale).astype(np.float32)
         known = np.zeros_like(targets) if offsets is None else np.asarray(offsets, np.float32)
         with one_blas_thread():
             self._descend(lists, targets, known, useful)
@@ -101,9 +104,10 @@ class ListNetwork(BaseEstimator):
         self.weights_ = [part.astype(np.float64) for part in self.weights_]
 
     def gradients(self, lists: Lists, targets: Array, offsets: Array | float = 0) -> list[Array]:
-        """Of the lists' mean loss, for each of `weights_`. The targets add up to 1 in each list."""
+        """Of the lists' mean loss, for each of `weights_`. A list's targets add up to its weight."""
         first, second, scores = layers(self.weights_, lists)
-        errors = (softmax(lists, scores + offsets) - targets)[:, None] / len(lists.sizes)
+        expected = softmax(lists, scores + offsets) * lists.spread(lists.sums(targets))
+        errors = (expected - targets)[:, None] / len(lists.sizes)
         at_second = errors * self.weights_[5].T * (second > 0)
         at_first = at_second @ self.weights_[3].T * (first > 0)
         by_list = lists.sums(at_first)

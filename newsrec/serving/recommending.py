@@ -116,7 +116,7 @@ def _made(server: Server, order: Order, send: str | None, task: Task, lists: pl.
         yield (again := sending.sent_already(server, send, lists, order.experiment).select(columns))
         lists = lists.join(again, "asked_as", "anti", maintain_order="left")
     arms = sending.arms(server, order.experiment, lists) if order.experiment else [(None, order.model, Rules(), lists)]
-    models = server.models(task, [choice for _, choice, _, _ in arms]) if len(lists) else []
+    models = server.models(task, [choice for _, choice, _, _ in arms], bool(order.experiment)) if len(lists) else []
     for (arm, _, own_rules, theirs), model in zip(arms, models, strict=False):
         rules = order.rules.then(own_rules)
         sending.withhold(server, rules.withheld, send)

@@ -18,10 +18,8 @@ _WITHHELD = """
     from (from excluded_for_readers union all {sent}) as w left join cookie_owners as o on w.user_id = o.cookie_id
 """
 _SENT = """
-    select s.user_id as asked_as, s.rank, s.article_id, a.title, a.url, coalesce(r.score, 0) as score,
-        coalesce(r.reason, '') as reason, coalesce(r.is_fallback, false) as is_fallback, s.model, s.arm, s.experiment
+    select s.user_id as asked_as, s.* exclude (user_id), a.title, a.url
     from sends as s left join articles as a using (article_id)
-    left join recommendations as r on (s.user_id, s.article_id, s.sent_at) = (r.user_id, r.article_id, r.as_of)
     where s.send = $1 and s.sent_at = $2 and s.user_id in (select asked_as from wanted) order by s.user_id, s.rank
 """
 

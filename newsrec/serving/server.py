@@ -16,7 +16,7 @@ from newsrec.progress import log
 from newsrec.rules.editor import Editor
 from newsrec.rules.options import Rules
 from newsrec.serving.advice import Advice
-from newsrec.serving.model import AUTO, Choice, Model, name_of
+from newsrec.serving.model import AUTO, Choice, Model
 from newsrec.serving.occasion import Occasion, When, in_words
 from newsrec.serving.picking import Picking
 from newsrec.serving.stored_model import Lesson, current_model
@@ -38,7 +38,7 @@ class Server:
     runner: Runner
     occasion: Occasion
 
-    def models(self, task: Task, choices: list[Choice]) -> list[Model]:
+    def models(self, task: Task, choices: list[Choice], are_arms: bool = False) -> list[Model]:
         """These models, with None for the default, fitted on `task` for the lists' moment. Says which they are."""
         scope, occasion = self.scope, self.occasion
         advice = Advice.of(self.warehouse, task, occasion)
@@ -53,8 +53,12 @@ class Server:
         for choice in choices:
             name = choice.strip().lower() if isinstance(choice, str) else choice
             models.append(current_model(self.warehouse, scope, lesson, AUTO if name is None else name))
-            remark = advice.remark(task, models[-1].name, choice is not None)
-            log.info("The model is %s, fitted on %s. %s", name_of(models[-1].name), lesson, remark.strip())
+            remark = (
+                "It is an arm of the live test."
+                if are_arms
+                else advice.remark(task, models[-1].name, choice is not None)
+            )
+            log.info("The model is %s, fitted on %s. %s", models[-1].name, lesson, remark.strip())
         if occasion.is_replay:
             fit_vectors(scope)
         return models

@@ -40,6 +40,7 @@ class Learning:
     families: tuple[str, ...] = ()  # if not all the shipped ones. The analyst's own are always learnt
     penalty: int = 150  # the network's weight decay, given ample lists
     passes: int = 4
+    weighs_labels: bool = False  # whether a list counts for as many as chose from it
 
 
 @dataclass(frozen=True)

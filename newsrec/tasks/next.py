@@ -39,6 +39,13 @@ TASK = Task(
     depth=10,
     every=15 * MINUTE,
     cut_step=DAY,
-    learning=Learning(15_000, 180, ("popularity", "age", "moves", "affinity", "text", "topic"), penalty=50, passes=8),
+    learning=Learning(
+        16_000,
+        180,
+        ("popularity", "age", "moves", "affinity", "text", "topic"),
+        penalty=50,
+        passes=12,
+        weighs_labels=True,
+    ),
     review=_review,
 )

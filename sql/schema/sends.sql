@@ -9,7 +9,10 @@ create table if not exists sends (
     article_id varchar not null,
     model varchar not null,
     experiment varchar,
-    arm varchar
+    arm varchar,
+    score double,
+    reason varchar,
+    is_fallback boolean
 );
 comment on table sends is 'One row is a story in a list that was sent to a reader.';
 comment on column sends.send is 'The name of the newsletter, alert or widget.';

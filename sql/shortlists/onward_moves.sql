@@ -1,9 +1,7 @@
 -- One row counts the readers who moved on to a story from a list's page, or from its reader's last story, in the two
 -- weeks before the list. A move weighs exp(-age / T). Bots are left out.
 -- article_id: The story that they opened next.
--- moves_1h: Moves, with T = 1 hour.
--- moves_6h: Moves, with T = 6 hours.
--- moves_3d: Moves, with T = 3 days.
+-- Each `moves_*` column has one of the time scales in `decay_scales`.
 -- @cache
 with own_reads as (
     select user_id, known_at, arg_max(article_id, read_number) as article_id
@@ -22,7 +20,7 @@ moments as (
     select distinct from_id, occurred_at from origins
 ),
 
--- Moves are summed by the hour, or by less if the lists are not on the hour. No list then falls inside a sum.
+-- A day's moves before the first list are summed, and then those from each list's time to the next.
 span as (
     select
         min(occurred_at)::date - 14 as first_day,
@@ -38,10 +36,12 @@ moves as (
         r.article_id,
         max(r.known_at) as known_at,
         max(r.known_at)::date::timestamp as day_at,
-        sum(exp(epoch(r.read_at - r.known_at::date) / 3600)) as moves_1h,
-        sum(exp(epoch(r.read_at - r.known_at::date) / 3600 / 6)) as moves_6h,
-        sum(exp(epoch(r.read_at - r.known_at::date) / 3600 / 72)) as moves_3d
+        struct_pack(
+            minutes := min(columns('^decayed_(15m|1h|6h|3d)')),
+            amount := sum(exp(epoch(r.read_at - r.known_at::date) / 60 / columns('^decayed_(15m|1h|6h|3d)')))
+        ) as "moves_\1"
     from stored_known_reads as r
+    cross join stored_decay_scales
     where
         r.known_at >= (select span.first_day from span)
         and r.known_at < (select span.last_at from span)
@@ -62,13 +62,13 @@ counted as (
         t.from_id,
         t.occurred_at,
         m.article_id,
-        sum(m.moves_1h * exp(epoch(m.day_at - t.occurred_at) / 3600))::float as moves_1h,
-        sum(m.moves_6h * exp(epoch(m.day_at - t.occurred_at) / 3600 / 6))::float as moves_6h,
-        sum(m.moves_3d * exp(epoch(m.day_at - t.occurred_at) / 3600 / 72))::float as moves_3d
+        sum(
+            columns('^moves_.*')['amount'] * exp(epoch(m.day_at - t.occurred_at) / 60 / columns('^moves_.*')['minutes'])
+        )::float as "\0"
     from moments as t
     inner join moves as m on t.from_id = m.from_id
     where t.occurred_at > m.known_at and m.day_at >= t.occurred_at::date - 14
-    group by all
+    group by t.from_id, t.occurred_at, m.article_id
 )
 
 select o.group_id, c.* exclude (from_id, occurred_at)

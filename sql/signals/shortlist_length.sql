@@ -1,5 +1,6 @@
--- One row: how many candidates a reader gets for a top ten. Unless `settings.shortlist_size` is set, it is a
--- quarter of the stories opened on an average training day, and from 40 to 100.
+-- One row: how many candidates a list gets for its top ten, unless `settings.shortlist_size` is set. For lists that
+-- stand a day or more, it is a quarter of the stories opened on an average training day, and from 40 to 100. Fresher
+-- lists get 40, as an hour's reads fall on fewer stories.
 -- stories: The number of candidates.
 -- @fitted
 with days as (
@@ -10,10 +11,21 @@ with days as (
     group by r.read_at::date
 ),
 
+steps as (
+    select task, max(step_us) as longest from stored_schedule
+    group by all
+),
+
 usual as (
     select least(greatest(avg(stories) / 4, 40), 100) as stories from days
 )
 
-select coalesce(s.shortlist_size, usual.stories)::integer as stories
+select
+    case
+        when s.shortlist_size is not null then s.shortlist_size
+        when to_microseconds(steps.longest) < interval 1 day then 40
+        else usual.stories
+    end::integer as stories
 from settings as s
 cross join usual
+left join steps on s.task = steps.task

@@ -1,6 +1,7 @@
 """`auto` for ranking: a small network, unless a trial cannot show that it beats the best simple rule."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -55,8 +56,12 @@ class Auto(Ranker):
             return self
         inputs, is_ample = Inputs.fit(earlier, columns), training.lists >= AMPLE_LISTS
         x, latest, groups = inputs.of(earlier), inputs.of(validation), validation["group_id"].to_numpy()
-        penalties = [training.learning.penalty] if is_ample else PENALTIES
-        trials = {str(penalty): _network(x, earlier, penalty) for penalty in penalties}
+        learning = training.learning if is_ample else replace(training.learning, passes=Learning.passes)
+        penalties = [learning.penalty] if is_ample else PENALTIES
+        trials = {
+            str(penalty): _network(x, earlier, replace(learning, penalty=penalty, passes=Learning.passes))
+            for penalty in penalties
+        }
         del x
         with one_blas_thread():
             scores = {name: shares(trial, latest, groups) for name, trial in trials.items()}
@@ -72,8 +77,8 @@ class Auto(Ranker):
                 self.importance = {family: float((judged[best] - values).mean()) for family, values in falls}
             self.penalty = int(best)
             inputs = Inputs.fit(training.examples, varying(training.examples, training.columns))
-            passes = training.learning.passes if is_ample else Learning.passes
-            self._use(inputs, _network(inputs.of(training.examples), training.examples, self.penalty, passes))
+            final = replace(learning, penalty=self.penalty)
+            self._use(inputs, _network(inputs.of(training.examples), training.examples, final))
         return self
 
     def _use(self, inputs: Inputs, weights: Weights) -> None:
@@ -121,11 +126,11 @@ class Auto(Ranker):
         return self
 
 
-def _network(x: Array, examples: pl.DataFrame, penalty: float, passes: int = Learning.passes) -> Weights:
+def _network(x: Array, examples: pl.DataFrame, learning: Learning) -> Weights:
     from newsrec.models.network import ListNetwork
 
     offsets = examples["slot_effect"].log().to_numpy() if "slot_effect" in examples.columns else None
-    network = ListNetwork(penalty, passes=passes)
+    network = ListNetwork(learning.penalty, passes=learning.passes, weighs_labels=learning.weighs_labels)
     return network.fit(x, examples["label"].to_numpy(), examples["group_id"].to_numpy(), offsets).weights_
 
 

@@ -14,19 +14,31 @@ TUNING_LISTS = 2000
 
 
 class Rule(Ranker):
-    """Orders by `column`. Stories that it cannot tell apart go by their recent reads."""
+    """Orders by `column`. Stories that it cannot tell apart go as `most_read` has them."""
 
     def __init__(self, column: str, *, needs: str = "", sign: int = 1) -> None:
         self.column, self.needs, self.sign = column, needs, sign
         self.families = (column.partition(".")[0], "popularity")
+        self.most_read = MostRead("3d")
 
     def why_not(self, training: Training) -> str | None:
         values = training.examples.get_column(self.column, default=None)
         return f"it needs {self.needs}" if values is None or values.drop_nulls().n_unique() < 2 else None
 
+    def fit(self, training: Training) -> Self:
+        self.most_read.fit(training)
+        return self
+
     def score(self, examples: pl.DataFrame) -> Scores:
-        value, reads = (pl.col(name).cast(pl.Float64).fill_null(0) for name in (self.column, "popularity.reads_3d"))
-        return examples.select(self.sign * value + 1e-9 * reads).to_series().to_numpy()
+        values = examples[self.column].cast(pl.Float64).fill_null(0).to_numpy()
+        return self.sign * values + 1e-9 * self.most_read.score(examples)
+
+    def saved(self) -> dict[str, Any]:
+        return self.tuned | self.most_read.saved()
+
+    def restore(self, saved: Mapping[str, Any]) -> Self:
+        self.most_read.restore(saved)
+        return self
 
 
 def newest() -> Rule:
@@ -50,8 +62,9 @@ class Transitions(Rule):
         self.families += ("moves",)
 
     def fit(self, training: Training) -> Self:
-        self.column = _best({c: Rule(c) for c in self.COLUMNS if c in training.examples}, training) or self.column
-        return self
+        choices = {column: Rule(column).fit(training) for column in self.COLUMNS if column in training.examples}
+        self.column = _best(choices, training) or self.column
+        return super().fit(training)
 
     @property
     def tuned(self) -> dict[str, object]:
@@ -60,7 +73,7 @@ class Transitions(Rule):
     def restore(self, saved: Mapping[str, Any]) -> Self:
         require(saved["column"] in self.COLUMNS, "column")
         self.column = saved["column"]
-        return self
+        return super().restore(saved)
 
 
 class Random(Ranker):
@@ -86,7 +99,9 @@ class MostRead(Ranker):
         self.decay = decay
 
     def fit(self, training: Training) -> Self:
-        self.decay = _best({decay: MostRead(decay) for decay in DECAYS}, training) or self.decay
+        if "decay" not in training.chosen:
+            training.chosen["decay"] = _best({decay: MostRead(decay) for decay in DECAYS}, training)
+        self.decay = training.chosen["decay"] or self.decay
         return self
 
     def score(self, examples: pl.DataFrame) -> Scores:
