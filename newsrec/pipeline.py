@@ -18,7 +18,7 @@ from newsrec.models.rankers.base import Scores
 from newsrec.paths import PathLike
 from newsrec.rules.editor import Editor
 from newsrec.rules.offer import Offer
-from newsrec.state import refresh_if_stale
+from newsrec.state import kept_fresh
 from newsrec.tasks.schedule import Schedule
 from newsrec.warehouse.file import Warehouse, open_warehouse
 from newsrec.warehouse.runs import SEED
@@ -41,10 +41,8 @@ class Scorer(Protocol):
 @contextmanager
 def opened(db: PathLike) -> Iterator[tuple[Warehouse, Scope]]:
     """The file with its stored state up to date, and a scope to run the stages in."""
-    with open_warehouse(db) as warehouse:
-        refresh_if_stale(warehouse)
-        with Scope(warehouse, is_refreshed=True) as scope:
-            yield warehouse, scope
+    with open_warehouse(db) as warehouse, kept_fresh(warehouse), Scope(warehouse, is_refreshed=True) as scope:
+        yield warehouse, scope
 
 
 def follow(scope: Scope, schedule: Schedule | None) -> None:

@@ -14,9 +14,9 @@ from newsrec.progress import log, step
 from newsrec.tasks.schedule import Length, Schedule
 from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.definitions import FEATURE_PREFIX
-from newsrec.warehouse.runs import data_version
 from newsrec.warehouse.scope import Scope
 from newsrec.warehouse.settings import Moment, Settings, resolve, resolve_scheduled, supported_tasks
+from newsrec.warehouse.stored import data_version
 
 _VERDICTS = pl.Schema(
     dict.fromkeys(["task", "replay", "family", "feature", "verdict", "user_id", "article_id"], pl.String())

@@ -20,7 +20,7 @@ from newsrec.warehouse.definitions import FEATURE_PREFIX
 from newsrec.warehouse.file import open_warehouse
 from newsrec.warehouse.notebook import as_html
 from newsrec.warehouse.outputs import check_output, replacing
-from newsrec.warehouse.runs import data_version
+from newsrec.warehouse.stored import data_version
 
 # What templates can call, as functions or as filters.
 HELPERS = {

@@ -22,8 +22,7 @@ from newsrec.serving.picking import Picking
 from newsrec.serving.stored_model import Lesson, current_model
 from newsrec.tasks import Task
 from newsrec.tasks.schedule import DAY, HOUR
-from newsrec.text import fit_vectors
-from newsrec.warehouse.definitions import STORED_PREFIX
+from newsrec.text import fit_vectors, keep_fitted_text
 from newsrec.warehouse.file import Warehouse
 from newsrec.warehouse.scope import Scope
 from newsrec.warehouse.settings import settings_for
@@ -45,7 +44,7 @@ class Server:
         cut = occasion.midnight if advice.schedule else occasion.known_until
         settings = settings_for(task.name, occasion.first_at or cut, cut, "live", is_temporal=bool(occasion.last_at))
         if not occasion.is_replay:
-            _keep_the_files_text(scope)
+            keep_fitted_text(scope)
         # A bot of the last day is known by now, though that day has not ended.
         bots_known_by = occasion.known_until + DAY * (occasion.as_of >= occasion.end)
         scope.configure(**vars(settings), bots_known_by=bots_known_by)
@@ -113,12 +112,3 @@ class Server:
 def serving(db: PathLike, when: When, cluster: str | None) -> Iterator[Server]:
     with limits.by_default(DEFAULT_MEMORY), runner_at(cluster) as runner, pipeline.opened(db) as (warehouse, scope):
         yield Server(warehouse, scope, runner, Occasion.of(warehouse, when))
-
-
-def _keep_the_files_text(scope: Scope) -> None:
-    """Use the terms that `load` keeps up to date, rather than fit them anew at the model's cut for each list."""
-    for name, view in scope.views.items():
-        definition = view.definition
-        is_fitted = definition.is_stored and "training_articles" in scope.inputs_of(name)
-        if is_fitted and not definition.follows_task:
-            scope.redefine(name, f"from {scope.in_file(STORED_PREFIX + name)}")

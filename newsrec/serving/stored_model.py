@@ -23,9 +23,9 @@ from newsrec.serving.model import Choice, Model, is_storable
 from newsrec.tasks.schedule import Schedule
 from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.install import digest
-from newsrec.warehouse.runs import data_version
 from newsrec.warehouse.scope import Scope
 from newsrec.warehouse.settings import Settings, utc_now
+from newsrec.warehouse.stored import data_version
 
 KEPT_MODELS = 12  # for each task: enough for a day's intervals and arms
 
@@ -36,7 +36,7 @@ _FEATURES = """
 """
 # What was known by a midnight. Editing a story does not change it, but first describing one does.
 _PAST = """
-    select count(*), sum(total), sum(hash(kind, article_id, counted_at, total))
+    select count(*), sum(hash(kind, article_id, counted_at, total))
     from (select kind, article_id, counted_at, round(sum(total), 6) as total
         from stored_story_day_counts where counted_at <= $1 group by all)
 """

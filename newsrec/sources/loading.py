@@ -90,11 +90,10 @@ def load(
 @contextmanager
 def _changing(db: Path, dry_run: bool) -> Iterator[Connection]:
     """The database inside a transaction. A dry run rolls it back, and leaves no new file."""
-    is_new = not db.exists()
     with open_warehouse(db, "create") as warehouse:
         with warehouse.transaction(keep=not dry_run):
             yield warehouse
-        if not dry_run:
+        if dry_run:
+            warehouse.remove_if_new()
+        else:
             embed_new(warehouse)
-    if dry_run and is_new:
-        db.unlink()

@@ -12,9 +12,9 @@ import polars as pl
 from newsrec.progress import log, timed_steps
 from newsrec.tasks import TASKS
 from newsrec.warehouse.connection import Connection
-from newsrec.warehouse.install import digest
 from newsrec.warehouse.notebook import as_html
 from newsrec.warehouse.settings import utc_now
+from newsrec.warehouse.stored import data_version
 
 SEED = 0
 _RUNNERS_UP = ("rmse", "mae", "mrr", "ndcg@5", "recall@10", "caught@10", "coverage@5", "coverage@10")
@@ -70,16 +70,6 @@ class RunWriter:
     def result(self, metrics: pl.DataFrame) -> Run:
         main = [task.main_metric for task in TASKS.values() if task.name == self.settings.get("task")]
         return Run(self.run_id, self.kind, metrics, self.notes, self.db.frame(_ABLATIONS, self.run_id, main))
-
-
-def data_version(db: Connection) -> str:
-    """A hash that changes whenever the raw rows do, by a load or by SQL."""
-    tables = db.rows(
-        "select table_name from duckdb_tables() where not temporary and table_name like 'raw\\_%' escape '\\'"
-    )
-    return digest(
-        *(str(db.rows(f'select count(*), bit_xor(hash(t)) from "{name}" as t')) for (name,) in sorted(tables))
-    )
 
 
 @contextmanager

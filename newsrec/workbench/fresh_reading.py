@@ -11,6 +11,7 @@ from newsrec.warehouse.file import Warehouse, open_warehouse
 from newsrec.warehouse.install import installed_views
 from newsrec.warehouse.lineage import relations_read
 from newsrec.warehouse.own_views import helper_views
+from newsrec.warehouse.seal import stale_inputs
 
 
 @contextmanager
@@ -18,7 +19,7 @@ def open_fresh(db: PathLike, text: str | None = None) -> Iterator[Warehouse]:
     """The file, read-only. Stale state is refreshed first, unless the SQL in `text` does not need it."""
     with open_warehouse(db, "read") as warehouse:
         is_needed = text is None or _reads_stored_state(warehouse, text)
-        if not (is_needed and "stale_inputs" in installed_views(warehouse) and warehouse.rows("from stale_inputs")):
+        if not (is_needed and "stale_inputs" in installed_views(warehouse) and stale_inputs(warehouse)):
             yield warehouse
             return
     with open_warehouse(db) as warehouse:

@@ -20,3 +20,7 @@ select
 from stored_task_lists as l
 -- After a cross join, DuckDB 1.4 loses count of the rows and runs ASOF joins on them as nested loops.
 left join settings as s on true
+where not exists (
+    from stale_inputs as stale
+    where stale.is_certain and error(stale.problem)
+)

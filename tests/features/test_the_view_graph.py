@@ -21,6 +21,7 @@ def code(file):
 @pytest.mark.parametrize("task", TASKS)
 def test_no_feature_view_is_more_than_five_views_deep(warehouse, task):
     reads = {name: relations_read(warehouse, d.for_task(task).sql) for name, d in shipped_definitions().items()}
+    del reads["stale_inputs"]  # a check on the rows, and no step in making them
 
     def longest(name):
         return [name, *max((longest(source) for source in reads[name] & reads.keys()), key=len, default=[])]

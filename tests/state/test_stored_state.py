@@ -316,7 +316,7 @@ def test_after_an_edit_by_another_program_features_fail_there_until_refreshed(db
     with duckdb.connect(db) as other:
         assert other.execute(query).fetchall() > [(0,)]
         other.execute(edit)
-        for stale in (query, "from examples where user_id = 'u1' limit 1", "from features_reader"):
+        for stale in (query, "from lists", "from examples where user_id = 'u1' limit 1", "from features_reader"):
             with pytest.raises(duckdb.Error, match="newsrec views refresh"):
                 other.execute(stale).fetchall()
         assert other.execute("select count(*) from story_performance").fetchall() > [(0,)]
