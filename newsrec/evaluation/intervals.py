@@ -12,7 +12,6 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
 # Readers are left out in at most this many random groups, which bounds the work and keeps each reader whole.
 READER_GROUPS = 256
@@ -31,6 +30,8 @@ _FIGURES = {"value": pl.Float64, "low": pl.Float64, "high": pl.Float64, "n": pl.
 
 def margin(readers: int, days: float, comparisons: int = 1) -> float:
     """How many standard errors an interval reaches to each side, if this many are all to hold with 95% confidence."""
+    from scipy.special import stdtrit  # slow to import, and serving a list may not need it
+
     units = readers if days <= 1 else min(readers, max(days, FEW_DAYS))
     return float(stdtrit(units - 1, 1 - 0.025 / comparisons))
 

@@ -37,9 +37,10 @@ class Occasion:
 
     @classmethod
     def of(cls, db: Connection, when: When) -> "Occasion":
-        if (end := end_of_data(db)) is None:
-            raise NewsrecError("The file has no reads, clicks or ratings to recommend from. Load some first.")
         [(first_at, last_at)] = db.rows("select first_at, last_at from data_period")
+        is_all_known = last_at and not db.rows("select 1 from impressions limit 1")  # a click can take a while
+        if (end := next_minute(last_at) if is_all_known else end_of_data(db)) is None:
+            raise NewsrecError("The file has no reads, clicks or ratings to recommend from. Load some first.")
         if last_at is None and (when.at is not None or when.every is not None):
             raise NewsrecError("--at and --every need data with times, and this data has none.")
         at, zone = when.at, when.timezone

@@ -1,11 +1,17 @@
 -- One row is a story that a list's reader has already opened, or the page of a list with no reader. No list that newsrec makes may hold it.
 -- read_at: When they first did; null if only an undated history says so, and for a page.
 -- @cache
-with opened as (
+with listed as (
+    select distinct user_id from stored_task_lists
+    where user_id is not null
+),
+
+opened as (
     select user_id, article_id, read_at from stored_first_reads
+    where user_id in (select listed.user_id from listed)
     union all
     select known_as, article_id, read_at from stored_first_reads
-    where known_as != user_id
+    where known_as != user_id and known_as in (select listed.user_id from listed)
     union all
     select user_id, article_id, null from stored_undated_reads
 )

@@ -1,5 +1,7 @@
--- One row counts a story's readers on the panel, as that stood when it changed.
--- readers: The `nth` of its latest reader in `panel_reads`.
-select article_id, known_at, max(nth) as readers
+-- One row counts the panel's readers of one of the current lists' `recent_reads`, as that stood when it changed.
+-- readers: How many had opened the story.
+select article_id, known_at, sum(count(*)) over so_far as readers
 from panel_reads
-group by all
+where article_id in (select r.article_id from recent_reads as r)
+group by article_id, known_at
+window so_far as (partition by article_id order by known_at rows unbounded preceding)

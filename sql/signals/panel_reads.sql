@@ -1,6 +1,5 @@
 -- One row is a known read by a reader on the panel: a fixed sample, which bounds the cost of comparing readers.
 -- reader_number: Stands for the reader, and is quicker to join on.
--- nth: Counts the story's readers on the panel from 1, in the order that they became known.
 -- @cache
 select
     hash(r.user_id) as reader_number,
@@ -9,8 +8,7 @@ select
     r.read_number,
     r.previous_id,
     r.second_id,
-    r.third_id,
-    row_number() over (partition by r.article_id order by r.known_at, r.user_id) as nth
+    r.third_id
 from stored_known_reads as r
 where
     r.is_counted

@@ -19,7 +19,7 @@ with span as (
 
 -- Whole days before the first list are read from their sums. A row's amounts are as they weigh at `counted_at`.
 parts as not materialized (
-    select d.* from stored_story_day_counts as d
+    select d.* exclude (first_at) from stored_story_day_counts as d
     where d.counted_at <= (select span.first_midnight from span)
     union all by name
     select

@@ -1,7 +1,8 @@
 -- One row sums up a story's `story_counts` of one kind for a day, so that a counter need not go through its minutes.
 -- Each decayed column holds the day's `amount` as it weighs at the day's end, and its time scale in `minutes`.
 -- counted_at: The end of the day, 00:00 UTC. The facts were known before it.
--- last_at: The `counted_at` of the last of them.
+-- first_at: The `counted_at` of the first of them.
+-- last_at: That of the last.
 -- total: The count with no decay.
 -- @stored by time
 with aged as (
@@ -20,6 +21,7 @@ select
     fold,
     day_end as counted_at,
     counts_until,
+    min(aged.counted_at) as first_at,
     max(aged.counted_at) as last_at,
     sum(amount) as total,
     struct_pack(

@@ -293,15 +293,9 @@ def test_neighbours(warehouse):
         examples=EXAMPLES,
         list_profiles=PROFILES.with_columns(day_at=NOON),
         profile_reads=history("x"),
-        panel_counts=table("article_id known_at readers", ("a", at(hours=7), 2)),
         panel_reads=table(
-            "article_id reader_number known_at read_number nth",
-            *[
-                ("x", 1, at(hours=1), 5, 1),
-                ("a", 1, at(hours=6), 6, 1),
-                ("a", 2, at(hours=7), 1, 2),
-                ("x", 2, NOON, 2, 2),
-            ],
+            "article_id reader_number known_at read_number",
+            *[("x", 1, at(hours=1), 5), ("a", 1, at(hours=6), 6), ("a", 2, at(hours=7), 1), ("x", 2, NOON, 2)],
         ),
     )
     alike = 1 / sqrt(1 + 10) / sqrt(6 + 10)

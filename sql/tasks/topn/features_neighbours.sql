@@ -16,14 +16,33 @@ moments as (
     select distinct occurred_at, article_id from batch
 ),
 
+-- `nth` counts a story's readers from 1, in the order that they became known.
+panel as (
+    select
+        article_id,
+        reader_number,
+        known_at,
+        read_number,
+        row_number() over (partition by article_id order by known_at, reader_number) as nth
+    from panel_reads
+    where
+        article_id in (
+            select moments.article_id from moments
+            union
+            select r.article_id from profile_reads as r
+        )
+),
+
+sizes as (
+    select article_id, known_at, max(nth) as readers from panel
+    where article_id in (select moments.article_id from moments)
+    group by all
+),
+
 latest as (
     select m.*, unnest(generate_series(greatest(sizes.readers - 19, 1), sizes.readers)) as nth
     from moments as m
-    asof inner join panel_counts as sizes on m.article_id = sizes.article_id and m.occurred_at > sizes.known_at
-),
-
-panel as (
-    select * from panel_reads
+    asof inner join sizes on m.article_id = sizes.article_id and m.occurred_at > sizes.known_at
 ),
 
 last_readers as (
