@@ -29,7 +29,9 @@ def test_recommend_keeps_to_4gb_unless_told_otherwise(site, monkeypatch, is_set,
     seen = []
     monkeypatch.setattr(limits, "is_memory_set", is_set)
     monkeypatch.setattr(
-        recommending, "store_lists", lambda db, *_: seen.append(db.value("select current_setting('memory_limit')"))
+        recommending,
+        "store_lists",
+        lambda server, *_: seen.append(server.scope.value("select current_setting('memory_limit')")),
     )
     newsrec.recommend("U7", db=site)
     assert (seen, limits.memory) == ([expected], Limits().memory)

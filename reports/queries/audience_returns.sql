@@ -18,4 +18,4 @@ with chosen as (
 )
 
 select * from chosen
-order by difference desc
+order by round(difference, 9) desc, kind desc, name asc

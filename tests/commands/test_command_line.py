@@ -43,6 +43,9 @@ def test_help_has_an_example_that_the_command_accepts(name):
 def test_the_reference_has_the_command_its_options_and_its_function(name):
     [row] = re.findall(rf"^\| `{name}[ `].*", REFERENCE.partition("## Common options")[0], re.MULTILINE)
     common = {"--db", "--format", "--threads", "--memory"}
+    if "[the rules]" in row:
+        [rules] = re.findall(r"^\| `--rules`.*", REFERENCE, re.MULTILINE)
+        row += rules
     assert set(re.findall(r"`(-[\w-]+)`", row)) == options(COMMANDS[name]) - common
     assert "--db" in options(COMMANDS[name])
     function = name.replace(" ", "_")
@@ -67,7 +70,7 @@ def test_help_imports_nothing_heavy():
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [
-        ("re", {"report", "recommend"}),
+        ("re", {"recommend", "related", "report"}),
         ("study re", {"reads"}),
         ("compare --te", {"--test-from"}),
         ("compare --task c", {"click"}),

@@ -118,7 +118,7 @@ def test_what_data_with_no_times_refuses(db, options, message):
 def test_deskdrop_protocol_and_floor(real_data, db):
     newsrec.load(real_data / "deskdrop", db=db)
     run = newsrec.compare("topn", db=db, models="most_read,auto", test_from="2016-12-01")
-    assert "2,845 reader-days are tested, on 3,507 of 5,123 first reads" in run.notes[0]
+    assert "2,845 lists are tested, on 3,507 of 5,123 first reads" in run.notes[0]
     assert headline(run, "ndcg@10")["auto"] >= 0.56
 
 

@@ -18,8 +18,8 @@ def test_run_goes_from_files_to_verdicts(cli, db, tmp_path):
     options = ["--map", "user_id=who", "--models", "mean,linear,most_read,newest", "--test-from", "2024-03-10"]
     done = cli("run", "ratings.csv", "-o", "out.html", *options)
     assert done.returncode == 0, done.stderr
-    assert kinds(db) == ["compare rating", "compare topn", "study ratings"]
-    assert done.stdout.count("Tested on") == 2
+    assert kinds(db) == ["compare rating", "compare topn", "compare next", *["compare topn"] * 2, "study ratings"]
+    assert done.stdout.count("Tested on") == 4
     assert done.stdout.endswith("Report: out.html\n")
     assert "study reads" in done.stderr
     text = (tmp_path / "out.html").read_text(encoding="utf-8")
@@ -42,7 +42,7 @@ def test_a_task_with_too_little_data_is_skipped_with_a_note(db, tmp_path, caplog
     [
         (Site(days=1).events(30), None, "Too little data for topn"),
         (SITE.stories(), None, "nothing to learn from"),
-        (SITE.events(30), "mean", r"None of these models .* \(topn\)"),
+        (SITE.events(30), "mean", r"None of these models .* \(topn, next\)"),
     ],
 )
 def test_with_nothing_to_compare_there_is_a_message_and_no_report(db, tmp_path, rows, models, message):

@@ -59,7 +59,7 @@ def visit(browser, path, **options):
 
 
 def test_the_demo_shows_every_task_and_both_studies_as_simulated(demo, text):
-    assert [verdict.task for verdict in demo.verdicts] == ["rating", "click", "topn"]
+    assert [verdict.task for verdict in demo.verdicts] == ["rating", "click", "topn", "topn", "next"]
     assert str(demo).startswith("SIMULATED")
     assert text.index("Simulated data.") < text.index("<h1>")
     shown = set(re.findall(r"<h3>(.*?)</h3>", text))
@@ -175,11 +175,12 @@ def test_a_group_that_gains_but_scores_badly_is_named_in_the_title(copy, tmp_pat
 
 def test_an_example_list_is_dated_whole_and_explained(browser, demo, copy):
     page, _ = visit(browser, demo.path)
-    sample = page.locator(".sample").last  # of topn
+    daily = page.locator("article", has_text="Choosing each reader's daily top ten")
+    sample = daily.locator(".sample").last
     day = datetime.strptime(sample.locator("h4").inner_text(), "Reader 3 · %A %d %B %Y, %H:%M UTC")
     assert sample.locator("ol").first.locator("li .reason").count() == 10
 
-    shown = page.locator("[id$=sample_lists] details code").last.text_content()
+    shown = daily.locator("[id$=sample_lists] details code").last.text_content()
     group = newsrec.sql(shown, db=copy)["group_id"][-1]
     reader = newsrec.sql(f"select user_id from predictions where group_id = {group}", db=copy)["user_id"][0]
     reads = newsrec.sql("from first_reads inner join articles using (article_id)", db=copy).filter(user_id=reader)

@@ -78,7 +78,8 @@ def test_other_files_are_refused_untouched(tmp_path):
         assert file.read_bytes() == before
 
 
-def test_a_program_that_holds_the_file_is_named_with_the_way_out(db):
+def test_a_program_that_holds_the_file_is_named_with_the_way_out(db, monkeypatch):
+    monkeypatch.setenv("NEWSREC_WAIT", "0.2")
     hold = "import duckdb, sys; con = duckdb.connect(sys.argv[1], read_only=True); print(flush=True); sys.stdin.read()"
     with subprocess.Popen([sys.executable, "-c", hold, db], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
         holder.stdout.readline()

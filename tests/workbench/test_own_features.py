@@ -37,7 +37,7 @@ def own(db):
 
 def test_a_file_as_windows_saves_it_is_added_listed_and_removed(db, add):
     verdicts = add(f"\ufeff-- Saturdays too.\r\n{WEEKEND};\r\n-- the end\r\n", "Week-End's (1).SQL", tasks=())
-    assert verdicts.select("task", "verdict").rows() == [("rating", "passes"), ("topn", "passes")]
+    assert verdicts.select("task", "verdict").rows() == [(task, "passes") for task in ("rating", "topn", "next")]
     assert own(db).select("family", "feature_set", "columns", "audit").rows() == [
         ("week_end_s_1", "history", 1, "passes")
     ]

@@ -28,7 +28,7 @@ class Training:
     # Where the slot matters. The examples then have a `slot`, its `slot_effect` and a `weight`.
     slots: "SlotEffects | None" = None
     learning: Learning = field(default_factory=Learning)
-    chosen: dict[str, str | None] = field(default_factory=dict)  # what one ranker has tuned, for others to reuse
+    chosen: dict[str, str | None] = field(default_factory=dict, init=False)  # what one has tuned, for others
 
     @property
     def lists(self) -> int:

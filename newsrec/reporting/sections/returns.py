@@ -31,7 +31,7 @@ def _finding(rows: list[Row]) -> str:
     clear = [row for row in rows if row["association"] != "unclear"]
     if not clear:
         return "No section, class or author clearly goes with coming back more or less"
-    top = max(clear, key=lambda row: (row["association"] == "higher", abs(row["difference"])))
+    top = max(clear, key=lambda row: (row["association"] == "higher", round(abs(row["difference"]), 9)))
     return (
         f"After reading {top['kind']} {top['name']}, people came back on {7 * top['return_rate']:.1f} of the next "
         f"seven days, against {7 * top['expected_rate']:.1f} for equally active readers"
