@@ -31,7 +31,7 @@ def demo(output: PathLike = DEFAULT_REPORT, *, db: PathLike = DEFAULT_DB) -> Rep
     with quiet("Simulating a news site"):
         site = Site(readers=50, stories=300, days=12)
         load(
-            [site.stories(), site.events(300), site.visits(500), site.impressions(1000), site.ratings(1200)],
+            [site.stories(), site.events(300), site.visits(1500), site.impressions(1000), site.ratings(1200)],
             db=db,
             simulated=True,
         )
