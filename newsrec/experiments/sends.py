@@ -15,7 +15,7 @@ def record_sends(
     """Store a batch of whole lists, in place of these readers' rows for the same send and time.
 
     `lists` has `user_id`, `rank`, `article_id`, `model` and, with an `experiment`, `arm`. Of its other columns,
-    `score`, `reason` and `is_fallback` are kept. Forgotten readers are ignored. It runs inside the caller's transaction.
+    `score`, `reason` and `is_fallback` are kept. Forgotten readers are ignored. It runs in the caller's transaction.
     """
     rows = lists.select(
         "user_id", "rank", "article_id", "model", "^(score|reason|is_fallback)$", *(["arm"] if experiment else [])

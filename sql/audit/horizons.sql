@@ -21,12 +21,19 @@ other_folds as (
     select r.user_id from audit_readers as r
     inner join target on target.fold > 0
     anti join real_lists as l on r.user_id = l.user_id and target.fold = l.fold
+),
+
+-- Null is for the lists with no reader.
+everyone as (
+    select user_id from audit_readers
+    union all
+    select null
 )
 
 select
     r.user_id,
     case when other_folds.user_id is null then t.released_at else t.test_from end as outcomes_until,
     case when t.replay = 'frozen' then outcomes_until else t.occurred_at end as shown_until
-from (select user_id from audit_readers union all select null) as r  -- null is for the lists with no reader
+from everyone as r
 cross join target as t
 left join other_folds on r.user_id = other_folds.user_id

@@ -8,4 +8,6 @@ with times as (
 
 select l.* from stored_task_lists as l
 where l.size is not null or l.occurred_at in (select times.occurred_at from times)
-qualify l.size is not null or row_number() over (partition by l.occurred_at order by hash(l.user_id, l.page_article_id)) <= $2
+qualify
+    l.size is not null
+    or row_number() over (partition by l.occurred_at order by hash(l.user_id, l.page_article_id)) <= $2

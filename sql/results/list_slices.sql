@@ -1,5 +1,5 @@
--- One row puts a test list and its reader in a slice: by their reads before the cut, by the age of what they chose at the
--- list's time, or by a column.
+-- One row puts a test list and its reader in a slice: by their reads before the cut, by the age of what they chose at
+-- the list's time, or by a column.
 -- @cache
 with tested as (
     select distinct group_id, user_id, history_id from test_choices

@@ -50,13 +50,22 @@ origins as (
 
 -- Rounding ends the long tail of moves that have all but faded.
 moved as (
-    select e.example_id, e.group_id, e.article_id, e.occurred_at, round(coalesce(columns('^moves_.*'), 0), 3)::float as "\0"
+    select
+        e.example_id,
+        e.group_id,
+        e.article_id,
+        e.occurred_at,
+        round(coalesce(columns('^moves_.*'), 0), 3)::float as "\0"
     from examples as e
-    left join onward_moves as m on e.group_id = m.group_id and e.article_id = m.article_id
+    left join onward_moves using (group_id, article_id)  -- noqa: ST11
 )
 
 select
-    m.* exclude (group_id, article_id, occurred_at),
+    m.example_id,
+    m.moves_15m,
+    m.moves_1h,
+    m.moves_6h,
+    m.moves_3d,
     coalesce(m.moves_15m / (totals.moves_15m + 1), 0) as share_15m,
     coalesce(m.moves_1h / (totals.moves_1h + 1), 0) as share_1h,
     coalesce(m.moves_6h / (totals.moves_6h + 3), 0) as share_6h,

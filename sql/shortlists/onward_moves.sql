@@ -26,7 +26,12 @@ span as (
         min(occurred_at)::date - 14 as first_day,
         max(occurred_at) as last_at,
         min(occurred_at) as first_at,
-        list_reduce(list(distinct epoch_us(occurred_at) % 86400000000), lambda a, b: gcd(a, b), 86400000000) as step_us
+        case
+            when bool_and(occurred_at = occurred_at::date) then 1440
+            when max(minute(occurred_at)) = 0 then 60
+            when max(minute(occurred_at) % 15) = 0 then 15
+            else 1
+        end as step
     from stored_task_lists
 ),
 
@@ -53,7 +58,8 @@ moves as (
         r.article_id,
         r.known_at::date,
         case
-            when r.known_at >= (select span.first_at from span) then epoch_us(r.known_at) // (select span.step_us from span)
+            when r.known_at >= (select span.first_at from span)
+                then epoch_us(r.known_at) // 60000000 // (select span.step from span)
         end
 ),
 
@@ -71,6 +77,6 @@ counted as (
     group by t.from_id, t.occurred_at, m.article_id
 )
 
-select o.group_id, c.* exclude (from_id, occurred_at)
+select o.group_id, c.* exclude (from_id, occurred_at)  -- noqa: RF02
 from origins as o
 inner join counted as c on o.from_id = c.from_id and o.occurred_at = c.occurred_at

@@ -198,7 +198,7 @@ stories as (
     union all
     select * from onward
     union all
-    select * from pinned
+    select pinned.* from pinned
     anti join from_queue using (group_id, article_id)
     anti join onward using (group_id, article_id)
     anti join already_read using (group_id, article_id)
@@ -208,7 +208,9 @@ stories as (
 -- A list that is being served has a negative id and no truth, and may share its reader and time with another.
 select
     -1 - (hash(
-        case when l.group_id < 0 then hash(l.group_id) else hash(coalesce(l.user_id, l.page_article_id), l.occurred_at) end,
+        case
+            when l.group_id < 0 then hash(l.group_id) else hash(coalesce(l.user_id, l.page_article_id), l.occurred_at)
+        end,
         s.article_id
     ) >> 1)::bigint as example_id,
     s.group_id,

@@ -1,4 +1,5 @@
--- One row is a story that a list's reader has already opened, or the page of a list with no reader. No list that newsrec makes may hold it.
+-- One row is a story that a list's reader has already opened, or the page of a list with no reader. No list that
+-- newsrec makes may hold it.
 -- read_at: When they first did; null if only an undated history says so, and for a page.
 -- @cache
 with listed as (

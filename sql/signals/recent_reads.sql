@@ -1,4 +1,5 @@
--- One row is one of the last five stories that a list's reader is known to have read, or the page of a list with no reader.
+-- One row is one of the last five stories that a list's reader is known to have read, or the page of a list with no
+-- reader.
 -- recency: 1 for the latest.
 -- @cache
 with batch as (

@@ -8,10 +8,16 @@
 -- @cache
 with span as (
     select
-        case when bool_and(s.is_temporal) then epoch_us(min(l.occurred_at)) // 300000000 * 5 else -1 end as first_minute,
+        case when bool_and(s.is_temporal) then epoch_us(min(l.occurred_at)) // 300000000 * 5 else -1 end
+            as first_minute,
         date_trunc('day', make_timestamp(first_minute * 60000000))::timestamp as first_midnight,
         case when bool_and(s.is_temporal) then max(l.occurred_at) else timestamp '9999-01-01' end as last_at,
-        list_reduce(list(distinct epoch_us(l.occurred_at) // 60000000 % 1440), lambda a, b: gcd(a, b), 1440) as step,
+        case
+            when bool_and(l.occurred_at = l.occurred_at::date) then 1440
+            when max(minute(l.occurred_at)) = 0 then 60
+            when max(minute(l.occurred_at) % 15) = 0 then 15
+            else 1
+        end as step,
         max(greatest(s.test_from, s.bots_known_by)) as bots_known_by
     from stored_task_lists as l
     cross join settings as s
@@ -19,11 +25,11 @@ with span as (
 
 -- Whole days before the first list are read from their sums. A row's amounts are as they weigh at `counted_at`.
 parts as not materialized (
-    select d.* exclude (first_at) from stored_story_day_counts as d
-    where d.counted_at <= (select span.first_midnight from span)
+    select * exclude (first_at) from stored_story_day_counts
+    where counted_at <= (select span.first_midnight from span)
     union all by name
     select
-        c.* exclude (amount, chance, on_page),
+        c.* exclude (amount, chance, on_page),  -- noqa: RF02
         c.counted_at as last_at,
         c.amount as total,
         struct_pack(minutes := columns('^decayed_.*'), amount := c.amount) as "\0",

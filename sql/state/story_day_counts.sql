@@ -8,6 +8,7 @@
 with aged as (
     select
         c.*,
+        c.counted_at as minute_at,
         date_trunc('day', c.counted_at + interval 1439 minute)::timestamp as day_end,
         date_diff('minute', c.counted_at, day_end) as age,
         scales.*
@@ -21,8 +22,8 @@ select
     fold,
     day_end as counted_at,
     counts_until,
-    min(aged.counted_at) as first_at,
-    max(aged.counted_at) as last_at,
+    min(minute_at) as first_at,
+    max(minute_at) as last_at,
     sum(amount) as total,
     struct_pack(
         minutes := min(columns('^decayed_.*')), amount := sum(amount * exp(-age / columns('^decayed_.*')))

@@ -1,4 +1,5 @@
--- One row is a group of examples that is scored together: a rating, an impression, or a list made for a reader or a page.
+-- One row is a group of examples that is scored together: a rating, an impression, or a list made for a reader or a
+-- page.
 -- user_id: The reader as they were known at the time: by their cookie, until they log in on it.
 -- due_at: When a running site would know the whole outcome; null for a list that has none.
 -- @cache

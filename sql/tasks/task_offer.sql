@@ -1,4 +1,5 @@
--- One row: the arguments of the candidates stage, for tasks that choose from a catalogue. An editor's rules give others.
+-- One row: the arguments of the candidates stage, for tasks that choose from a catalogue. An editor's rules give
+-- others.
 -- excluded: Stories that are in no queue.
 -- pinned: Stories that every list is offered besides, once they are out.
 -- max_age: How long a story stays in the queue; null for ever.

@@ -17,7 +17,7 @@ def build(runs: list[StoredRun]) -> Row | None:
     if not compared:
         return None
     query = max(compared, key=lambda run: run.run_id).query("caught_by_interval")
-    rows = [row | {"schedule": Schedule.of(row["every"]), "role": role(row["model"])} for row in query.rows]
+    rows: list[Row] = [row | {"schedule": Schedule.of(row["every"]), "role": role(row["model"])} for row in query.rows]
     rows.sort(key=lambda row: (-row["schedule"].every, row["model"] == "auto"))
     if len({row["every"] for row in rows}) < 2:
         return None

@@ -1,5 +1,5 @@
--- One row is a move: a reader's first read, from a second to 30 minutes after their last, whose story is the page.
--- It belongs to the page's list of the time when the page was opened. Bots are left out, and so is a story in one of the
+-- One row is a move: a reader's first read, from a second to 30 minutes after their last, whose story is the page. It
+-- belongs to the page's list of the time when the page was opened. Bots are left out, and so is a story in one of the
 -- reader's undated histories, which was opened before.
 -- page_article_id: Null if the page was not yet known when the list was made. That is the list for no particular story.
 -- until_at: When the next list was made.
@@ -8,16 +8,16 @@
 -- @cache
 with moves as (
     select
-        coalesce(known_as, user_id) as user_id,
-        article_id,
-        due_at,
-        lag(article_id) over in_order as page_id,
-        lag(read_at) over in_order as opened_at
-    from stored_first_reads
+        coalesce(r.known_as, r.user_id) as user_id,
+        r.article_id,
+        r.due_at,
+        lag(r.article_id) over in_order as page_id,
+        lag(r.read_at) over in_order as opened_at
+    from stored_first_reads as r
     anti join stored_undated_reads using (user_id, article_id)
     anti join stored_bots using (user_id)
-    window in_order as (partition by stored_first_reads.user_id order by read_at, article_id)
-    qualify epoch(read_at - opened_at) between 1 and 1800
+    window in_order as (partition by r.user_id order by r.read_at, r.article_id)
+    qualify epoch(r.read_at - opened_at) between 1 and 1800
 ),
 
 dated as (
