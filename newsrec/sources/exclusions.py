@@ -25,7 +25,9 @@ def read_exclusions(path: Path) -> pl.DataFrame:
                 pairs += [
                     pl.DataFrame({"user_id": _ids(b[reader]), "article_id": _ids(b[story])}) for b in table.batches()
                 ]
-    return pl.concat(pairs) if pairs else pl.Series("article_id", read_ids(path, "article_id"), pl.String).to_frame()
+    if pairs:
+        return pl.concat(pairs).drop_nulls("article_id")
+    return pl.Series("article_id", read_ids(path, "article_id"), pl.String).to_frame()
 
 
 def _ids(cells: pl.Series) -> pl.Series:

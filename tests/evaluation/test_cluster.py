@@ -68,6 +68,14 @@ def test_compare_gives_the_single_machine_result(site, cluster):
     assert not Path(f"{site}.tmp").exists()
 
 
+def test_read_next_lists_are_tested_and_made_as_on_one_machine(db, cluster):
+    site = Site(30, 120, 5)
+    newsrec.load([site.stories(), site.visits(400)], db=db, simulated=True)
+    options = {"db": db, "models": "transitions", "every": "1h", "replay": "frozen", "max_per_section": 3}
+    assert_same_runs(db, newsrec.compare("next", cluster=cluster[0], **options), newsrec.compare("next", **options))
+    assert_frame_equal(newsrec.related(db=db, all=True, cluster=cluster[0]), newsrec.related(db=db, all=True))
+
+
 def test_recommend_and_predict_give_the_single_machine_result(site, cluster):
     options = {"db": site, "all": True, "k": 3, "max_per_section": 1}
     assert_frame_equal(newsrec.recommend(cluster=cluster[0], **options), newsrec.recommend(**options))
