@@ -134,7 +134,7 @@ class Editor:
     def with_allowances(self, lists: pl.DataFrame, readers: int | None = None) -> pl.DataFrame:
         """Shares the cap out among each moment's lists, so that it holds however they are cut into batches.
 
-        In a test only those who read get a list, so a cap of so many is taken as that share of all the `readers`.
+        Where the lists are for only some of the `readers`, as in a test or an arm, they get their share of a cap.
         """
         if not (cap := self.rules.cap):
             return lists

@@ -112,6 +112,7 @@ def recommended(order: Order, db: PathLike, cluster: str | None) -> Iterator[pl.
 
 def _made(server: Server, order: Order, send: str | None, task: Task, lists: pl.DataFrame) -> Iterator[pl.DataFrame]:
     columns = ("asked_as", *_COLUMNS[1:], "model", "arm")
+    asked = len(lists)
     if send:
         yield (again := sending.sent_already(server, send, lists, order.experiment).select(columns))
         lists = lists.join(again, "asked_as", "anti", maintain_order="left")
@@ -120,7 +121,7 @@ def _made(server: Server, order: Order, send: str | None, task: Task, lists: pl.
     for (arm, _, own_rules, theirs), model in zip(arms, models, strict=False):
         rules = order.rules.then(own_rules)
         sending.withhold(server, rules.withheld, send)
-        for made in server.made(LISTS_FOR_READERS, model, rules, order.k, theirs):
+        for made in server.made(LISTS_FOR_READERS, model, rules, order.k, theirs, asked):
             yield made.with_columns(model=pl.lit(model.name), arm=pl.lit(arm, pl.String)).select(columns)
 
 

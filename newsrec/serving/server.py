@@ -62,16 +62,19 @@ class Server:
             fit_vectors(scope)
         return models
 
-    def made(self, task: Task, model: Model, rules: Rules, k: int, lists: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    def made(
+        self, task: Task, model: Model, rules: Rules, k: int, lists: pl.DataFrame, among: int | None = None
+    ) -> Iterator[pl.DataFrame]:
         """The stories of these lists, a batch at a time, in the lists' order.
 
         `lists` has `asked_as`, `user_id`, `page_article_id`, `history_id` and `is_fallback`, which the rows keep.
+        If they are only some `among` a job's lists, they get their share of a cap.
         """
         scope = self.scope
         scope.configure(task=task.name)
         scope.replace("shortlist_length", "select $1::integer as stories", model.shortlist)
         editor = Editor.of(scope, rules, k, model.shortlist, self.occasion.shown_at)
-        lists = editor.with_allowances(self.timed(lists).with_columns(size=pl.lit(max(model.shortlist, 2 * k))))
+        lists = editor.with_allowances(self.timed(lists).with_columns(size=pl.lit(max(model.shortlist, 2 * k))), among)
         if lists.is_empty():
             return
         pipeline.choose_lists(scope, lists.head(1))

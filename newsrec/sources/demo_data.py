@@ -4,7 +4,10 @@ from newsrec.warehouse.connection import Connection
 from newsrec.warehouse.install import shipped_tables
 
 # Besides the tables that have a source_id or a run_id.
-_DERIVED = ("recommendations", "stored_models", "feature_audits", "article_languages", "word_stems", "pages")
+_DERIVED = (
+    *("recommendations", "related_stories", "sends", "experiments", "experiment_arms", "assignments"),
+    *("stored_models", "feature_audits", "article_languages", "word_stems", "pages"),
+)
 
 
 def mark_as_demo(db: Connection) -> None:

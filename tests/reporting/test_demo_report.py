@@ -115,7 +115,9 @@ def test_real_data_replaces_the_demo_and_keeps_what_the_user_made(copy, db, tmp_
     )
     titles = ["Der Bär ist in der Stadt", "Die Stadt und der Bär", "Das ist nicht der Bär"]
     stories = pl.DataFrame({"article_id": ["a", "b", "c"], "title": titles})
-    newsrec.recommend(["U1"], db=copy)
+    newsrec.experiment_start("trial", ["old=most_read", "new=newest"], db=copy)
+    newsrec.recommend(["U1"], db=copy, experiment="trial")
+    newsrec.related("N1", db=copy, model="most_read")
     for file in (copy, db):  # the same steps, with and without a demo before them
         newsrec.feature_add(tmp_path / "hour.sql", tasks=["rating"], db=file)
         newsrec.views_override("bots", tmp_path / "bots.sql", db=file)

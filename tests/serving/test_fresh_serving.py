@@ -157,3 +157,9 @@ def test_empty_lists_and_stale_data_are_errors_that_change_nothing(site, monkeyp
     for at, as_of in (("now", NOON + timedelta(minutes=41)), ("13:30 Europe/Berlin", NOON + timedelta(minutes=30))):
         newsrec.recommend("U1", db=site, at=at)
         assert newsrec.sql("select distinct as_of from recommendations", db=site).item() == as_of
+
+
+def test_a_cap_holds_across_the_arms_of_a_live_test(site):
+    newsrec.experiment_start("trial", ["one=auto", "two=auto"], db=site)
+    lists = newsrec.recommend(db=site, all=True, k=3, cap=8, experiment="trial")
+    assert lists["arm"].n_unique() == 2 and 6 <= lists["article_id"].value_counts()["count"].max() <= 8
