@@ -66,7 +66,7 @@ def test_the_demo_shows_every_task_and_both_studies_as_simulated(demo, text):
     every = {module.TITLE for module in [*COMPARISON, *STUDIES["ratings"][1], *STUDIES["reads"][1]]}
     assert every - shown == {"Whether your own features help"}
     assert text.count('href="#contents"') == text.count("<h3>")
-    assert text.count("at midnight UTC") == 1
+    assert text.count("by their age when the list was made, and not") == 3
     assert len(text.encode()) < 5_000_000
 
 
@@ -172,7 +172,7 @@ def test_a_group_that_gains_but_scores_badly_is_named_in_the_title(copy, tmp_pat
     page = newsrec.report(tmp_path / "groups.html", db=copy, runs=[2]).path.read_text(encoding="utf-8")
     assert "scores worst for stories 1-7 days old: AUC 0.084 on 400 lists, worse than a coin toss</h4>" in page
     assert re.search(r"Stories 1-7 days old</bdi></th><td>400</td><td>0.084</td>\s*<td>a clear gain", page)
-    assert "midnight" not in page
+    assert "when the list was made" not in page.partition("Stories 1-7")[0]
 
 
 def test_an_example_list_is_dated_whole_and_explained(browser, demo, copy):
